@@ -1,0 +1,55 @@
+// Builds dist/: one bundle, its bytecode, and the loader that is the command.
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build } from 'esbuild';
+
+const require = createRequire(import.meta.url);
+
+/** Each of these costs milliseconds to load, and most commands import them without calling them. */
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(node:)?(child_process|crypto|os|timers\/promises)$/ }, ({ path, namespace }) =>
+      namespace === 'lazy' ? { path, external: true } : { path: path.replace(/^(node:)?/, 'node:'), namespace: 'lazy' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+      contents: `for (const key of ${JSON.stringify(Object.keys(require(path)))})
+        Object.defineProperty(exports, key, { enumerable: true, get: () => require('${path}')[key] });`,
+    }));
+  },
+};
+
+mkdirSync('dist', { recursive: true });
+await build({
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'dist/main.js',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  // Names stay, so that a stack trace can be read. The output is ASCII, which the loader relies on.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  legalComments: 'external',
+  lineLimit: 200,
+  banner: { js: '(function (require, __filename) {"use strict";' },
+  footer: { js: '})' },
+  define: {
+    'import.meta.filename': '__filename',
+    TASKGATE_VERSION: JSON.stringify(require('../package.json').version),
+  },
+  supported: { 'dynamic-import': false },
+  loader: { '.md': 'text' },
+  plugins: [lazyBuiltins],
+});
+
+const source = readFileSync('dist/main.js', 'latin1');
+if (/[\x80-\xff]/.test(source)) throw new Error('The bundle holds a raw non-ASCII character; write it as an escape.');
+setFlagsFromString('--no-lazy');
+const script = new Script(source);
+setFlagsFromString('--lazy');
+writeFileSync('dist/main.bytecode', script.createCachedData());
+copyFileSync('.build/loader.cjs', 'dist/taskgate.cjs');
+chmodSync('dist/taskgate.cjs', 0o755);

@@ -1,0 +1,31 @@
+// A folder of src/ may import only the folders after it.
+const layers = [
+  ...['cli', 'http', 'mcp', 'board'],
+  'operations',
+  ...['drain', 'health', 'importers'],
+  'runs',
+  ...['completion', 'review', 'admission', 'agents'],
+  'tasks',
+  'workspace',
+  ...['sandbox', 'git', 'process', 'store'],
+  'core',
+];
+
+module.exports = {
+  forbidden: [
+    ...layers.slice(1).map((layer, index) => ({
+      name: `${layer}-imports-down`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: `^src/(${layers.slice(0, index + 1).join('|')})/` },
+    })),
+    { name: 'known-layer', severity: 'error', from: { path: `^src/(?!(${layers.join('|')})/).+/` }, to: {} },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only', 'dynamic-import'] } },
+    },
+  ],
+  options: { tsPreCompilationDeps: true, includeOnly: '^src/' },
+};

@@ -1,0 +1,37 @@
+import type * as z from 'zod/mini';
+import type { Location } from '../workspace/workspace.ts';
+
+/** Who is calling, from where, and how to reach them while the operation runs. */
+export type Context = Location & {
+  /** The name that changes are recorded under. */
+  actor: string;
+  /** Aborted when the caller stops listening. Work that is already detached goes on. */
+  signal?: AbortSignal;
+  report?: (progress: Progress) => void;
+};
+
+/** `event` is a line worth keeping, `status` replaces the last status, and `output` is part of a streamed result. */
+export type Progress = { kind: 'event' | 'status' | 'output'; text: string };
+
+/**
+ * - `read` writes nothing but caches.
+ * - `write` changes the backlog.
+ * - `execute` starts, or sets, a command on this machine.
+ * - `person` is a human's decision, and is never offered to an agent.
+ */
+export type Access = 'read' | 'write' | 'execute' | 'person';
+
+export type Operation<Input extends z.ZodMiniObject = z.ZodMiniObject, Output extends z.ZodMiniType = z.ZodMiniType> = {
+  input: Input;
+  output: Output;
+  run(input: z.output<Input>, context: Context): z.output<Output> | Promise<z.output<Output>>;
+};
+
+/** A row of the table. The handler and its schemas load only when called, which keeps every command's start short. */
+export type Entry = { summary: string; access: Access; load(): Promise<Operation> };
+
+export function defineOperation<Input extends z.ZodMiniObject, Output extends z.ZodMiniType>(
+  operation: Operation<Input, Output>,
+): Operation<Input, Output> {
+  return operation;
+}

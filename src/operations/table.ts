@@ -1,0 +1,24 @@
+import type * as z from 'zod/mini';
+import { parse } from '../core/schema.ts';
+import type { Context, Operation } from './operation.ts';
+import { workspaceOperations } from './workspace/table.ts';
+
+/** Everything Taskgate can do. Each interface translates its protocol to these, and holds no rule of its own. */
+export const operations = {
+  ...workspaceOperations,
+};
+
+export type OperationName = keyof typeof operations;
+type Loaded<Name extends OperationName> = Awaited<ReturnType<(typeof operations)[Name]['load']>>;
+export type InputOf<Name extends OperationName> = z.input<Loaded<Name>['input']>;
+export type OutputOf<Name extends OperationName> = z.output<Loaded<Name>['output']>;
+
+/** The one door to the handlers: outside input is parsed here and nowhere else. */
+export async function callOperation<Name extends OperationName>(
+  name: Name,
+  input: unknown,
+  context: Context,
+): Promise<OutputOf<Name>> {
+  const operation: Operation = await operations[name].load();
+  return (await operation.run(parse(operation.input, input, 'Invalid input'), context)) as OutputOf<Name>;
+}

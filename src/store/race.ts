@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '../core/errors.ts';
+
+/** What an attempt returns when another process committed first. */
+export const LOST = Symbol('lost');
+
+const STALE_MS = 2000;
+
+/**
+ * Repeats an attempt on `path` until it is not lost.
+ *
+ * The lock decides nothing: two processes can take one stale lock, and a paused holder is robbed of it. Each attempt
+ * must commit by a step that only one process can win. The lock merely queues the losers so that they stop colliding.
+ */
+export async function untilWon<T>(path: string, attempt: () => T | typeof LOST): Promise<T> {
+  let result = attempt();
+  while (result === LOST) {
+    const unlock = await takeTurn(path);
+    try {
+      result = attempt();
+    } finally {
+      await unlock().catch(() => {});
+    }
+  }
+  return result;
+}
+
+async function takeTurn(path: string): Promise<() => Promise<void>> {
+  const { lock } = await import('proper-lockfile');
+  for (;;) {
+    try {
+      return await lock(path, { realpath: false, stale: STALE_MS, onCompromised: () => {} });
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED')) throw error;
+      await sleep(2 + Math.random() * 20);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { hasCode } from '../core/errors.ts';
+import { LOST, untilWon } from './race.ts';
+import { readText } from './read.ts';
+import { draftPath, draftPrefix, syncDirectory } from './write.ts';
+
+/**
+ * Read, change and replace a file that many processes write, losing no update. `change` may run more than once, and
+ * returns undefined to leave the file alone.
+ *
+ * A writer creates its draft, deletes every other draft, and only then reads. So a writer that was overtaken, however
+ * long it was paused, finds its draft gone and cannot rename stale content into place.
+ */
+export function updateFile(path: string, change: (text: string | undefined) => string | undefined): Promise<void> {
+  return untilWon(path, () => {
+    const draft = draftPath(path);
+    const fd = openSync(draft, 'wx');
+    try {
+      deleteOtherDrafts(path, draft);
+      const text = change(readText(path));
+      if (text === undefined) return undefined;
+      const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+      if (mode !== undefined) fchmodSync(fd, mode);
+      writeFileSync(fd, text);
+      fsyncSync(fd);
+      return commit(draft, path);
+    } finally {
+      closeSync(fd);
+      rmSync(draft, { force: true });
+    }
+  });
+}
+
+function deleteOtherDrafts(path: string, own: string): void {
+  const prefix = draftPrefix(path);
+  for (const name of readdirSync(dirname(path))) {
+    const draft = join(dirname(path), name);
+    if (name.startsWith(prefix) && draft !== own) rmSync(draft, { force: true });
+  }
+}
+
+function commit(draft: string, path: string): undefined | typeof LOST {
+  try {
+    renameSync(draft, path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return LOST;
+    throw error;
+  }
+  syncDirectory(dirname(path));
+  return undefined;
+}
