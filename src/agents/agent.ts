@@ -5,6 +5,7 @@ import type { Confinement } from '../sandbox/confinement.ts';
 /** One agent CLI: how to start it and how to read it. It starts no run itself, and knows nothing of tasks. */
 export type Agent = {
   name: string;
+  kind: AgentKind;
   /** Agents of one family do not count as independent of each other. */
   family: string;
   canReview: boolean;
@@ -17,9 +18,13 @@ export type Agent = {
   /** May write helper files into `request.runDir`. The caller sends the prompt on stdin. */
   invocation(request: AgentRequest): Invocation;
   reader(request: Pick<AgentRequest, 'session' | 'runDir'>): StreamReader;
-  /** Removes what its sandbox leaves in the repositories when killed. Called after every run, maybe twice. */
+  /** Removes the run's temporary folder and any git redirection that it planted. Called after every run, maybe twice. */
   cleanUp?(request: Pick<AgentRequest, 'runDir'>): void;
 };
+
+/** Says how a run's stream is read, so a finished run needs no settings. */
+export const AgentKind = z.enum(['codex', 'claude', 'cursor', 'command']);
+export type AgentKind = z.output<typeof AgentKind>;
 
 export type Role = 'author' | 'reviewer' | 'auditor' | 'planner';
 
@@ -37,6 +42,8 @@ export type AgentRequest = {
   session?: Session | undefined;
   /** JSON Schema of the answer, for a role that must give one. */
   answerSchema?: object | undefined;
+  /** The money left for this run, for a CLI that can stop itself there. */
+  maxCostUsd?: number | undefined;
   /** The whole environment to start from. */
   env: NodeJS.ProcessEnv;
 };
@@ -56,7 +63,7 @@ export const Session = z.object({ id: z.string(), totals: Usage });
 export type Session = z.output<typeof Session>;
 
 export const Failure = z.object({
-  kind: z.enum(['quota', 'login', 'transient', 'session_lost', 'sandbox', 'error']),
+  kind: z.enum(['quota', 'login', 'transient', 'session_lost', 'sandbox', 'budget', 'error']),
   message: z.string(),
   /** When a spent quota resets, in epoch seconds. */
   resets_at: z.optional(z.number()),

@@ -1,0 +1,74 @@
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { mainCheckout } from '../../git/repository.ts';
+import { confineProblem } from '../../sandbox/confine.ts';
+import { type Confinement, rulesOf } from '../../sandbox/confinement.ts';
+import { places } from '../../sandbox/home.ts';
+import type { Agent, AgentRequest, Invocation } from '../agent.ts';
+import { cleanUp, flag, makeTemp, notInstalled, prepare } from '../launch.ts';
+import { codexReader } from './reader.ts';
+
+/** Codex's own sandbox takes our confinement as it is, and applies it to commands and to `apply_patch`. */
+export const codex: Agent = {
+  name: 'codex',
+  kind: 'codex',
+  family: 'Codex',
+  canReview: true,
+  loginCommand: 'codex login',
+  missing: () => notInstalled('codex', 'npm install -g @openai/codex'),
+  sandboxProblem() {
+    // Codex brings a bubblewrap of its own, so it is asked only where the system's does not work.
+    const problem = confineProblem();
+    return problem && spawnSync('codex', ['sandbox', 'true'], { timeout: 20_000 }).status !== 0 ? problem : undefined;
+  },
+  invocation,
+  reader: codexReader,
+  cleanUp,
+};
+
+function invocation(request: AgentRequest): Invocation {
+  const { confinement, answerSchema, session, runDir } = request;
+  const temp = makeTemp(request);
+  const start = prepare(request, { temp, state: places(request.env).named('CODEX_HOME', '.codex') });
+  const schemaFile = answerSchema && join(runDir, 'answer-schema.json');
+  if (schemaFile) writeFileSync(schemaFile, JSON.stringify(answerSchema));
+  // An untrusted project's settings, hooks, rules and MCP servers are not loaded. An author could have written them.
+  const projects = new Set([start.cwd, ...request.repositories.map(mainCheckout)]);
+  const settings = [
+    'approval_policy="never"',
+    `projects=${table([...projects].map((dir) => [dir, '{trust_level="untrusted"}']))}`,
+    // Otherwise it retries an unreachable server for ever.
+    'features.unbounded_connection_retries=false',
+    ...(confinement ? confined({ ...confinement, writable: [...confinement.writable, temp] }) : []),
+  ];
+  const argv = [
+    ...['codex', 'exec', '--json', '--ignore-rules', '--skip-git-repo-check', '-C', start.cwd],
+    ...(confinement ? [] : ['--sandbox', 'danger-full-access']),
+    ...settings.flatMap((setting) => ['-c', setting]),
+    ...flag('--model', request.model),
+    ...flag('--output-schema', schemaFile),
+    ...flag('resume', session?.id),
+    '-',
+  ];
+  return { ...start, argv };
+}
+
+function confined(confinement: Confinement): string[] {
+  const access = rulesOf(confinement).map(({ path, writable }): Pair => [path, writable ? '"write"' : '"read"']);
+  return [
+    'default_permissions="taskgate"',
+    'permissions.taskgate.network.enabled=true',
+    `permissions.taskgate.filesystem=${table([[':root', '"read"'], ...access])}`,
+    // All of these act outside the sandbox.
+    'notify=[]',
+    ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
+  ];
+}
+
+type Pair = [key: string, toml: string];
+
+/** A JSON string is a valid TOML string. */
+function table(pairs: Pair[]): string {
+  return `{${pairs.map(([key, value]) => `${JSON.stringify(key)}=${value}`).join(',')}}`;
+}
