@@ -7,6 +7,11 @@ import { makeDirectory, syncDirectory } from './write.ts';
 /** Appends text as whole lines and syncs it. A torn last line is ended first, or it would swallow the new one. */
 export function appendLine(path: string, line: string): void {
   makeDirectory(dirname(path));
+  appendInFolder(path, line);
+}
+
+/** The same, for a folder that must not come back if it has been renamed meanwhile. */
+export function appendInFolder(path: string, line: string): void {
   const fd = openSync(path, 'a+');
   try {
     const { size } = fstatSync(fd);

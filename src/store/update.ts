@@ -15,6 +15,8 @@ import { LOST, untilWon } from './race.ts';
 import { readText } from './read.ts';
 import { draftPath, draftPrefix, syncDirectory } from './write.ts';
 
+type Change = (text: string | undefined) => string | undefined;
+
 /**
  * Read, change and replace a file that many processes write, losing no update. `change` may run more than once, and
  * returns undefined to leave the file alone.
@@ -22,27 +24,36 @@ import { draftPath, draftPrefix, syncDirectory } from './write.ts';
  * A writer creates its draft, deletes every other draft, and only then reads. So a writer that was overtaken, however
  * long it was paused, finds its draft gone and cannot rename stale content into place.
  */
-export function updateFile(path: string, change: (text: string | undefined) => string | undefined): Promise<void> {
-  return untilWon(path, () => {
-    const draft = draftPath(path);
-    const fd = openSync(draft, 'wx');
-    try {
-      deleteOtherDrafts(path, draft);
-      const text = change(readText(path));
-      if (text === undefined) return undefined;
-      const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-      if (mode !== undefined) fchmodSync(fd, mode);
-      writeFileSync(fd, text);
-      fsyncSync(fd);
-      return commit(draft, path);
-    } finally {
-      closeSync(fd);
-      rmSync(draft, { force: true });
-    }
-  });
+export function updateFile(path: string, change: Change): Promise<void> {
+  return untilWon(path, () => attempt(path, change));
 }
 
-function deleteOtherDrafts(path: string, own: string): void {
+/** For a file that is seldom written, by a caller that cannot await. Losers pause instead of queueing. */
+export function updateFileNow(path: string, change: Change): void {
+  while (attempt(path, change) === LOST)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 30);
+}
+
+function attempt(path: string, change: Change): undefined | typeof LOST {
+  const draft = draftPath(path);
+  const fd = openSync(draft, 'wx');
+  try {
+    deleteOtherDrafts(path, draft);
+    const text = change(readText(path));
+    if (text === undefined) return undefined;
+    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+    if (mode !== undefined) fchmodSync(fd, mode);
+    writeFileSync(fd, text);
+    fsyncSync(fd);
+    return commit(draft, path);
+  } finally {
+    closeSync(fd);
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Makes every update of `path` that is under way, other than `own`, start again. */
+export function deleteOtherDrafts(path: string, own?: string): void {
   const prefix = draftPrefix(path);
   for (const name of readdirSync(dirname(path))) {
     const draft = join(dirname(path), name);
