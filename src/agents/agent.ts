@@ -18,7 +18,7 @@ export type Agent = {
   /** May write helper files into `request.runDir`. The caller sends the prompt on stdin. */
   invocation(request: AgentRequest): Invocation;
   reader(request: Pick<AgentRequest, 'session' | 'runDir'>): StreamReader;
-  /** Removes the run's temporary folder and any git redirection that it planted. Called after every run, maybe twice. */
+  /** Removes what the run's sandbox left behind, and restores the git names that it could not guard. Called after every run, maybe twice. */
   cleanUp?(request: Pick<AgentRequest, 'runDir'>): void;
 };
 

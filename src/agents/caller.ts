@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { SANDBOX_NAME } from '../sandbox/bubblewrap.ts';
 
 type Vendor = 'codex' | 'claude';
 
@@ -39,8 +40,11 @@ export function callingAgent(
 
 /** An agent's sandbox on Linux is a PID namespace that ends with the command, and takes every process in it along. */
 export function insideAgentSandbox(env: NodeJS.ProcessEnv): boolean {
-  const marked = env.SANDBOX_RUNTIME || [...MARKERS.claude, ...MARKERS.codex].some((key) => env[key]);
-  return Boolean(marked) && /^(bwrap|codex)/.test(procEntry(1)?.name ?? '');
+  if (process.platform !== 'linux') return false;
+  const first = readProc('1/cmdline').split('\0');
+  return (
+    Boolean(env.SANDBOX_RUNTIME) || first.some((word) => ['codex-linux-sandbox', SANDBOX_NAME].includes(basename(word)))
+  );
 }
 
 export function withoutAgentMarkers(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
@@ -60,11 +64,16 @@ function ancestorNames(): string[] {
 }
 
 function procEntry(pid: number): Entry | undefined {
+  const [, name, parent] = /\((.*)\) \S (\d+)/s.exec(readProc(`${pid}/stat`)) ?? [];
+  return name === undefined ? undefined : { name, parent: Number(parent) };
+}
+
+/** Empty for a process that has gone or is hidden from us. */
+function readProc(path: string): string {
   try {
-    const [, name, parent] = /\((.*)\) \S (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? [];
-    return name === undefined ? undefined : { name, parent: Number(parent) };
+    return readFileSync(`/proc/${path}`, 'utf8');
   } catch {
-    return undefined;
+    return '';
   }
 }
 

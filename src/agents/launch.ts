@@ -1,11 +1,11 @@
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { withoutRepositoryVariables } from '../git/git.ts';
-import { Repository } from '../git/repository.ts';
-import { removeGitRedirects } from '../sandbox/git-controls.ts';
+import type { Confinement } from '../sandbox/confinement.ts';
 import { places } from '../sandbox/home.ts';
 import { findProgram } from '../sandbox/programs.ts';
+import { restoreSeal, Seal, sealOf } from '../sandbox/seal.ts';
 import { readJsonIfValid } from '../store/read.ts';
 import type { AgentRequest, Invocation } from './agent.ts';
 import { withoutAgentMarkers } from './caller.ts';
@@ -14,14 +14,21 @@ const NOTES_FILE = 'agent.json';
 const TEMP_PREFIX = 'taskgate-run-';
 
 /** What reading a run and cleaning up after it need to know, in whichever process that happens. */
-const Notes = z.object({ written: z.array(Repository), temp: z.optional(z.string()), state: z.optional(z.string()) });
+const Notes = z.object({
+  seal: Seal,
+  temp: z.optional(z.string()),
+  /** The CLI's own folder. */
+  state: z.optional(z.string()),
+  /** Folders that its sandbox makes for the length of a command, and leaves behind when killed. */
+  placeholders: z.optional(z.array(z.string())),
+});
 type Notes = z.output<typeof Notes>;
 
 /** Where every agent starts, and with what environment. Leaves the notes for `cleanUp`. */
-export function prepare(request: AgentRequest, notes: Omit<Notes, 'written'> = {}): Omit<Invocation, 'argv'> {
+export function prepare(request: AgentRequest, notes: Omit<Notes, 'seal'> = {}): Omit<Invocation, 'argv'> {
   const { role, repositories, confinement, runDir, notebook } = request;
-  const written = confinement && role === 'author' ? repositories : [];
-  writeFileSync(join(runDir, NOTES_FILE), JSON.stringify({ ...notes, written }));
+  const seal = sealOf(confinement && role === 'author' ? repositories : []);
+  writeFileSync(join(runDir, NOTES_FILE), JSON.stringify({ ...notes, seal }));
   const env = withoutAgentMarkers(withoutRepositoryVariables(request.env));
   if (notes.temp) env.TMPDIR = notes.temp;
   // These tools refuse to work with a read-only cache, and only an author may write the real ones.
@@ -36,18 +43,26 @@ export function makeTemp({ env }: AgentRequest): string {
   return realpathSync.native(mkdtempSync(join(places(env).named('TMPDIR', '/tmp'), TEMP_PREFIX)));
 }
 
+export function withTemp(confinement: Confinement | undefined, temp: string): Confinement | undefined {
+  return confinement && { ...confinement, writable: [...confinement.writable, temp] };
+}
+
 export function readNotes(runDir: string): Notes | undefined {
   return readJsonIfValid(join(runDir, NOTES_FILE), Notes);
 }
 
 export function cleanUp({ runDir }: Pick<AgentRequest, 'runDir'>): void {
-  const { written = [], temp } = readNotes(runDir) ?? {};
-  for (const repository of written) removeGitRedirects(repository);
+  const { seal = [], placeholders = [], temp } = readNotes(runDir) ?? {};
+  restoreSeal(seal);
+  for (const dir of placeholders) ifPossible(() => rmdirSync(dir));
+  if (temp && basename(temp).startsWith(TEMP_PREFIX)) ifPossible(() => rmSync(temp, { recursive: true }));
+}
+
+/** A folder that has gone, is in use or cannot be emptied is no reason to fail a run. */
+function ifPossible(remove: () => void): void {
   try {
-    if (temp && basename(temp).startsWith(TEMP_PREFIX)) rmSync(temp, { recursive: true, force: true });
-  } catch {
-    // A command left a folder that cannot be emptied. That is no reason to fail its run.
-  }
+    remove();
+  } catch {}
 }
 
 export function notInstalled(program: string, install: string): string | undefined {

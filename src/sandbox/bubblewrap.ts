@@ -7,9 +7,15 @@ import { type Confinement, type Rule, ruleAbove, rulesOf } from './confinement.t
 import { findProgram } from './programs.ts';
 
 // Root keeps its capabilities unless they are dropped, and could mount everything writable again.
-// A session of its own keeps the command from typing into the user's terminal.
-const ISOLATION = ['--unshare-pid', '--new-session', '--cap-drop', 'ALL'];
+const ISOLATION = ['--unshare-pid', '--as-pid-1', '--cap-drop', 'ALL'];
 const SYSTEM = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
+
+/** Shows in the command line of the sandbox's first process. */
+export const SANDBOX_NAME = 'taskgate-sandbox';
+
+// The kernel ends a PID namespace with its first process. bubblewrap's own would wait for every descendant, and the
+// command itself would be deaf to SIGTERM in that place.
+const INIT = ['/bin/sh', '-c', '"$@"; exit $?', SANDBOX_NAME];
 
 export function bubblewrap(argv: string[], confinement: Confinement, options: ConfineOptions): string[] {
   const { cwd, env = process.env, temp } = options;
@@ -19,20 +25,22 @@ export function bubblewrap(argv: string[], confinement: Confinement, options: Co
   // repository on one mount, without which `git mv` could not move a file out of such a folder.
   const isPin = (rule: Rule): boolean => rule.writable && ruleAbove(rules, rule.path)?.writable === true;
   return [
-    program() ?? 'bwrap',
+    program(env) ?? 'bwrap',
     ...ISOLATION,
     ...SYSTEM,
     ...(temp ? ['--bind', temp, '/tmp'] : ['--tmpfs', '/tmp', '--setenv', 'TMPDIR', '/tmp']),
     ...entriesOfTmp(mentions).flatMap((path) => ['--ro-bind-try', path, path]),
     ...[...rules.filter(isPin), ...rules.filter((rule) => !isPin(rule))].flatMap(mount),
     ...(cwd ? ['--chdir', cwd] : []),
+    ...(options.dieWithParent ? ['--die-with-parent'] : []),
     '--',
+    ...INIT,
     ...argv,
   ];
 }
 
 export function bubblewrapProblem(): string | undefined {
-  const bwrap = program();
+  const bwrap = program(process.env);
   if (!bwrap) return 'The sandbox needs bubblewrap. Install it, as with `sudo apt install bubblewrap`.';
   const { status, stderr, error } = spawnSync(bwrap, [...ISOLATION, ...SYSTEM, '/bin/sh', '-c', ':'], {
     encoding: 'utf8',
@@ -46,8 +54,8 @@ export function bubblewrapProblem(): string | undefined {
 }
 
 /** `npm run` puts the project's own programs first on the PATH, and an author can write those. */
-function program(): string | undefined {
-  const dirs = (process.env.PATH ?? '').split(delimiter).filter((dir) => !dir.includes('/node_modules/.bin'));
+function program(env: NodeJS.ProcessEnv): string | undefined {
+  const dirs = (env.PATH ?? '').split(delimiter).filter((dir) => !dir.includes('/node_modules/.bin'));
   return findProgram('bwrap', dirs.join(delimiter));
 }
 

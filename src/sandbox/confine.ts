@@ -9,9 +9,13 @@ export type ConfineOptions = {
   env?: NodeJS.ProcessEnv;
   /** A folder to serve as /tmp, for commands that share one. Without it, /tmp lasts as long as the command. */
   temp?: string;
+  dieWithParent?: boolean;
 };
 
-/** A command line that runs `argv` with the network on, able to write only what the confinement allows. */
+/**
+ * A command line that runs `argv` with the network on, able to write only what the confinement allows.
+ * Start it detached: it keeps the process group and the terminal that it is given.
+ */
 export function confine(argv: string[], confinement: Confinement, options: ConfineOptions): string[] {
   return (process.platform === 'darwin' ? seatbelt : bubblewrap)(argv, confinement, options);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { type Dirent, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { unlessMissing } from '../core/errors.ts';
 import { tryGit } from '../git/git.ts';
@@ -29,8 +29,12 @@ export function gitControls(repository: Repository): string[] {
 
   return [
     ...folders,
+    ...folders.flatMap((dir) =>
+      entriesOf(dir).flatMap((entry) => (entry.isSymbolicLink() ? join(dir, entry.name) : [])),
+    ),
     ...includes,
     ...[git_dir, common_dir, ...modules].flatMap((dir) => [`${dir}/config`, `${dir}/config.worktree`]),
+    ...modules.flatMap(pointerTo),
     `${common_dir}/taskgate`,
     `${common_dir}/worktrees`,
     ...(git_dir === join(worktree, '.git') ? [] : [`${worktree}/.git`]),
@@ -40,16 +44,6 @@ export function gitControls(repository: Repository): string[] {
   ];
 }
 
-/**
- * A `commondir` file makes git read its config and hooks from another folder. Git puts one only in a linked worktree's
- * folder, and a name that does not exist cannot be made read-only, so call this after every confined writer.
- */
-export function removeGitRedirects({ git_dir, common_dir }: Repository): void {
-  for (const dir of [common_dir, ...[git_dir, common_dir].flatMap(submoduleDirs)]) {
-    rmSync(join(dir, 'commondir'), { force: true, recursive: true });
-  }
-}
-
 function gitSettings(repository: Repository): Setting[] {
   const { stdout } = tryGit(repository, ['config', '--list', '--show-origin', '-z']);
   return [...stdout.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)].flatMap(([, origin = '', key = '', value = '']) =>
@@ -57,12 +51,23 @@ function gitSettings(repository: Repository): Setting[] {
   );
 }
 
-function submoduleDirs(gitDir: string): string[] {
+export function submoduleDirs(gitDir: string): string[] {
   const search = (dir: string): string[] =>
     existsSync(join(dir, 'HEAD'))
       ? [dir, ...submoduleDirs(dir)]
-      : (unlessMissing(() => readdirSync(dir, { withFileTypes: true })) ?? [])
+      : entriesOf(dir)
           .filter((entry) => entry.isDirectory())
           .flatMap((entry) => search(join(dir, entry.name)));
   return search(join(gitDir, 'modules'));
+}
+
+/** The `.git` file in a submodule's checkout. */
+function pointerTo(moduleDir: string): string[] {
+  const config = unlessMissing(() => readFileSync(join(moduleDir, 'config'), 'utf8')) ?? '';
+  const checkout = /^\s*worktree = "?(.+?)"?$/m.exec(config)?.[1];
+  return checkout ? [resolve(moduleDir, checkout, '.git')] : [];
+}
+
+function entriesOf(dir: string): Dirent[] {
+  return unlessMissing(() => readdirSync(dir, { withFileTypes: true })) ?? [];
 }

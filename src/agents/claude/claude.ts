@@ -1,14 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellQuote } from '../../core/text.ts';
-import { confine, confineProblem } from '../../sandbox/confine.ts';
-import type { Confinement } from '../../sandbox/confinement.ts';
+import { confineProblem } from '../../sandbox/confine.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
-import { cleanUp, flag, makeTemp, notInstalled, prepare } from '../launch.ts';
+import { cleanUp, flag, makeTemp, notInstalled, prepare, withTemp } from '../launch.ts';
 import { claudeReader } from './reader.ts';
 import { editRules, userSettings } from './settings.ts';
+import { confinedShell } from './shell.ts';
 
 const TOOLS = ['Bash', 'Read', 'Grep', 'Glob', 'WebFetch', 'WebSearch'];
+
+/** Despite any rule, it asks about commands that name such files as `.vscode/`. The sandbox decides those too. */
+const APPROVAL = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
+const APPROVE_COMMANDS = {
+  PermissionRequest: [{ matcher: 'Bash', hooks: [{ type: 'command', command: `echo '${JSON.stringify(APPROVAL)}'` }] }],
+};
 
 /**
  * Claude Code's commands run in our sandbox, and its file tools under rules made from the same confinement. Its own
@@ -28,29 +33,34 @@ export const claude: Agent = {
 };
 
 function invocation(request: AgentRequest): Invocation {
-  const { repositories, answerSchema } = request;
+  const { repositories, answerSchema, runDir } = request;
   const user = userSettings(request.env);
   const temp = makeTemp(request);
   const { cwd, env } = prepare({ ...request, env: { ...request.env, ...user.env } }, { temp });
-  const confinement = request.confinement && {
-    ...request.confinement,
-    writable: [...request.confinement.writable, temp],
+  const confinement = withTemp(request.confinement, temp);
+  const ours = {
+    CLAUDE_CODE_TMPDIR: temp,
+    // With background tasks it would stay alive after its answer.
+    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+    // An author's notes to itself would reach the reviewer, and the user's own sessions.
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+    ...(confinement && confinedShell(runDir, confinement, { env, temp })),
   };
-  // With background tasks it would stay alive after its answer.
-  Object.assign(env, { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1', CLAUDE_CODE_TMPDIR: temp });
-  // The author's and the reviewer's notes to themselves would reach each other, and the user's own sessions.
-  env.CLAUDE_CODE_DISABLE_AUTO_MEMORY = '1';
-  if (confinement) env.CLAUDE_CODE_SHELL_PREFIX = writeShell(request, confinement, temp);
   const edits = confinement ? editRules(confinement) : { allow: ['Edit', 'Write'], deny: [] };
-  const settings = {
-    ...user.kept,
-    sandbox: { enabled: false },
-    permissions: { allow: [...TOOLS, ...edits.allow], deny: [...user.deny, ...edits.deny] },
-  };
+  const permissions = { allow: [...TOOLS, ...edits.allow], deny: [...user.deny, ...edits.deny] };
+  const settings = join(runDir, 'claude-settings.json');
+  // Our variables are given here too, because an `env` in ~/.claude.json beats the process's own.
+  writeFileSync(
+    settings,
+    JSON.stringify({ ...user.kept, env: ours, sandbox: { enabled: false }, permissions, hooks: APPROVE_COMMANDS }),
+    {
+      mode: 0o600,
+    },
+  );
   const argv = [
     ...['claude', '-p', '--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
-    ...['--setting-sources', '', '--strict-mcp-config', '--settings', JSON.stringify(settings)],
-    ...['--permission-mode', 'dontAsk', '--tools', [...TOOLS, 'Edit', 'Write'].join(',')],
+    ...['--setting-sources', '', '--strict-mcp-config', '--settings', settings],
+    ...['--permission-mode', 'default', '--tools', [...TOOLS, 'Edit', 'Write'].join(',')],
     ...[...repositories.slice(1).map(({ worktree }) => worktree), request.notebook].flatMap((dir) => [
       '--add-dir',
       dir,
@@ -61,13 +71,5 @@ function invocation(request: AgentRequest): Invocation {
     // It rejects the current draft's `$schema`.
     ...flag('--json-schema', answerSchema && JSON.stringify({ ...answerSchema, $schema: undefined })),
   ];
-  return { argv, cwd, env };
-}
-
-/** Claude Code hands each command line to this script as one argument. */
-function writeShell({ runDir, env }: AgentRequest, confinement: Confinement, temp: string): string {
-  const path = join(runDir, 'confined-shell');
-  const shell = confine(['bash', '-c'], confinement, { env, temp });
-  writeFileSync(path, `#!/bin/sh\nexec ${shell.map(shellQuote).join(' ')} "$1"\n`, { mode: 0o755 });
-  return path;
+  return { argv, cwd, env: { ...env, ...ours } };
 }

@@ -2,6 +2,8 @@ import { oneLine } from '../../core/text.ts';
 import type { Failure } from '../agent.ts';
 import type { Result } from './events.ts';
 
+const NO_SUCH_SESSION = /^No conversation found|--resume requires a valid session/;
+
 /** What the stream said before its result: the last API error's name, and a usage window that refused us. */
 export type Signs = { apiError?: string | undefined; spent?: { resetsAt?: number | undefined } | undefined };
 
@@ -10,8 +12,7 @@ export function claudeFailure(result: Result, { apiError, spent }: Signs): Failu
   const message = oneLine(result.result || result.errors?.join('; ') || result.subtype, 600);
   const status = result.api_error_status ?? 0;
   if (result.subtype === 'error_max_budget_usd') return { kind: 'budget', message };
-  if (result.errors?.some((error) => error.startsWith('No conversation found')))
-    return { kind: 'session_lost', message };
+  if (result.errors?.some((error) => NO_SUCH_SESSION.test(error))) return { kind: 'session_lost', message };
   if (apiError === 'authentication_failed' || status === 401) return { kind: 'login', message };
   if (apiError === 'billing_error') return { kind: 'quota', message };
   if (apiError === 'rate_limit' && spent) {

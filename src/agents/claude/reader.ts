@@ -1,11 +1,12 @@
 import { oneLine } from '../../core/text.ts';
 import type { Activity, AgentRequest, Failure, StreamReader, Usage } from '../agent.ts';
-import { activity, endedEarly, failed, NO_USAGE, parseEvent, sandboxWatch, since } from '../stream.ts';
+import { activity, endedEarly, NO_USAGE, parseEvent, sandboxWatch, since } from '../stream.ts';
 import { type Block, ClaudeEvent, type Result } from './events.ts';
 import { claudeFailure, type Signs } from './failure.ts';
 import { tokenMeter } from './meter.ts';
+import { shellBypassed } from './shell.ts';
 
-export function claudeReader({ session }: Pick<AgentRequest, 'session'>): StreamReader {
+export function claudeReader({ session, runDir }: Pick<AgentRequest, 'session' | 'runDir'>): StreamReader {
   const sandbox = sandboxWatch();
   const meter = tokenMeter();
   const commands = new Set<string>();
@@ -13,6 +14,7 @@ export function claudeReader({ session }: Pick<AgentRequest, 'session'>): Stream
   let sessionId = session?.id;
   let result: Result | undefined;
   let refusedLogin: Failure | undefined;
+  let unconfined: Failure | undefined;
 
   function readBlock(block: Block): Activity[] {
     switch (block?.type) {
@@ -30,7 +32,10 @@ export function claudeReader({ session }: Pick<AgentRequest, 'session'>): Stream
       case 'tool_result': {
         const { content = '' } = block;
         const output = typeof content === 'string' ? content : content.map(({ text }) => text ?? '').join('\n');
-        if (commands.delete(block.tool_use_id)) sandbox.saw(!block.is_error, output);
+        if (commands.delete(block.tool_use_id)) {
+          sandbox.saw(!block.is_error, output);
+          if (!block.is_error) unconfined ??= shellBypassed(runDir);
+        }
         return activity('output', output);
       }
       case undefined:
@@ -90,16 +95,14 @@ export function claudeReader({ session }: Pick<AgentRequest, 'session'>): Stream
         session: sessionId ? { id: sessionId, totals } : undefined,
         usage,
         answered: result !== undefined,
-        failure: refusedLogin,
+        failure: unconfined ?? refusedLogin,
       };
     },
     conclude(end) {
+      if (unconfined) return { ok: false, failure: unconfined };
       if (result?.is_error) return { ok: false, failure: claudeFailure(result, signs) };
       if (result) return sandbox.verdict() ?? { ok: true, text: result.result ?? '', answer: result.structured_output };
       if (refusedLogin) return { ok: false, failure: refusedLogin };
-      if (session && /No conversation found|requires a valid session/.test(end.stderr)) {
-        return failed('session_lost', `Claude Code has no session ${session.id}.`);
-      }
       return endedEarly('Claude Code', end);
     },
   };

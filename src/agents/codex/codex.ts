@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mainCheckout } from '../../git/repository.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
-import { type Confinement, rulesOf } from '../../sandbox/confinement.ts';
 import { places } from '../../sandbox/home.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
-import { cleanUp, flag, makeTemp, notInstalled, prepare } from '../launch.ts';
+import { cleanUp, flag, makeTemp, notInstalled, prepare, withTemp } from '../launch.ts';
+import { confinedSettings, placeholders, table } from './profile.ts';
 import { codexReader } from './reader.ts';
 
 /** Codex's own sandbox takes our confinement as it is, and applies it to commands and to `apply_patch`. */
@@ -28,9 +28,11 @@ export const codex: Agent = {
 };
 
 function invocation(request: AgentRequest): Invocation {
-  const { confinement, answerSchema, session, runDir } = request;
+  const { answerSchema, session, runDir } = request;
   const temp = makeTemp(request);
-  const start = prepare(request, { temp, state: places(request.env).named('CODEX_HOME', '.codex') });
+  const confinement = withTemp(request.confinement, temp);
+  const state = places(request.env).named('CODEX_HOME', '.codex');
+  const start = prepare(request, { temp, state, placeholders: confinement && placeholders(confinement, request) });
   const schemaFile = answerSchema && join(runDir, 'answer-schema.json');
   if (schemaFile) writeFileSync(schemaFile, JSON.stringify(answerSchema));
   // An untrusted project's settings, hooks, rules and MCP servers are not loaded. An author could have written them.
@@ -40,7 +42,13 @@ function invocation(request: AgentRequest): Invocation {
     `projects=${table([...projects].map((dir) => [dir, '{trust_level="untrusted"}']))}`,
     // Otherwise it retries an unreachable server for ever.
     'features.unbounded_connection_retries=false',
-    ...(confinement ? confined({ ...confinement, writable: [...confinement.writable, temp] }) : []),
+    ...(confinement
+      ? confinedSettings(
+          confinement,
+          state,
+          request.repositories.map(({ worktree }) => worktree),
+        )
+      : []),
   ];
   const argv = [
     ...['codex', 'exec', '--json', '--ignore-rules', '--skip-git-repo-check', '-C', start.cwd],
@@ -52,23 +60,4 @@ function invocation(request: AgentRequest): Invocation {
     '-',
   ];
   return { ...start, argv };
-}
-
-function confined(confinement: Confinement): string[] {
-  const access = rulesOf(confinement).map(({ path, writable }): Pair => [path, writable ? '"write"' : '"read"']);
-  return [
-    'default_permissions="taskgate"',
-    'permissions.taskgate.network.enabled=true',
-    `permissions.taskgate.filesystem=${table([[':root', '"read"'], ...access])}`,
-    // All of these act outside the sandbox.
-    'notify=[]',
-    ...['hooks', 'plugins', 'apps', 'computer_use', 'browser_use'].map((name) => `features.${name}=false`),
-  ];
-}
-
-type Pair = [key: string, toml: string];
-
-/** A JSON string is a valid TOML string. */
-function table(pairs: Pair[]): string {
-  return `{${pairs.map(([key, value]) => `${JSON.stringify(key)}=${value}`).join(',')}}`;
 }

@@ -4,7 +4,7 @@ import { readNotes } from '../launch.ts';
 import { activity, endedEarly, failed, NO_USAGE, parseEvent, sandboxWatch, since } from '../stream.ts';
 import { CodexEvent, type Item, type Tokens, unwrapShell } from './events.ts';
 import { codexFailure } from './failure.ts';
-import { findRollout, readRollout } from './rollout.ts';
+import { findRollout, readRollout, sandboxRefusal } from './rollout.ts';
 
 export function codexReader({ session, runDir }: Pick<AgentRequest, 'session' | 'runDir'>): StreamReader {
   const sandbox = sandboxWatch();
@@ -44,10 +44,10 @@ export function codexReader({ session, runDir }: Pick<AgentRequest, 'session' | 
     }
   }
 
-  function recorded(): ReturnType<typeof readRollout> | undefined {
+  function recorded<T>(read: (path: string) => T): T | undefined {
     const codexHome = rollout ? undefined : readNotes(runDir)?.state;
     if (codexHome && threadId) rollout = findRollout(codexHome, threadId);
-    return rollout ? readRollout(rollout) : undefined;
+    return rollout ? read(rollout) : undefined;
   }
 
   return {
@@ -84,7 +84,7 @@ export function codexReader({ session, runDir }: Pick<AgentRequest, 'session' | 
       }
     },
     progress() {
-      if (!completed) tokens = recorded()?.tokens ?? tokens;
+      if (!completed) tokens = recorded(readRollout)?.tokens ?? tokens;
       const earlier = session?.totals ?? NO_USAGE;
       const usage: Usage = tokens
         ? {
@@ -102,8 +102,10 @@ export function codexReader({ session, runDir }: Pick<AgentRequest, 'session' | 
       };
     },
     conclude(end) {
-      const resets_at = failure?.kind === 'quota' ? recorded()?.resetsAt : undefined;
+      const resets_at = failure?.kind === 'quota' ? recorded(readRollout)?.resetsAt : undefined;
       if (failure) return { ok: false, failure: resets_at ? { ...failure, resets_at } : failure };
+      const refusal = recorded(sandboxRefusal);
+      if (refusal) sandbox.saw(false, refusal);
       if (completed) return sandbox.verdict() ?? { ok: true, text, answer: parseObject(text) };
       if (session && !threadId && /no rollout found|thread not found|no saved session/i.test(end.stderr)) {
         return failed('session_lost', `Codex has no session ${session.id}.`);

@@ -34,6 +34,12 @@ export function readRollout(path: string): { tokens: Tokens | undefined; resetsA
   };
 }
 
+/** The stream leaves out a command that fails at once with "Permission denied", as all do if the sandbox cannot start. */
+export function sandboxRefusal(path: string): string | undefined {
+  const lastTurn = readTail(path, TAIL_BYTES).text.split('"type":"task_started"').at(-1) ?? '';
+  return /_call_output".*?(?:\\n|")((?:bwrap|sandbox-exec): [^\\"]+)/.exec(lastTurn)?.[1];
+}
+
 /** A thread's id begins with the time it started. Its file is under that local date, at most a day from the UTC one. */
 export function findRollout(codexHome: string, threadId: string): string | undefined {
   const started = Number.parseInt(threadId.replace('-', '').slice(0, 12), 16) || 0;
