@@ -14,6 +14,9 @@ const lazyBuiltins = {
     bundler.onResolve({ filter: /^(node:)?(child_process|crypto|os|timers\/promises)$/ }, ({ path, namespace }) =>
       namespace === 'lazy' ? { path, external: true } : { path: path.replace(/^(node:)?/, 'node:'), namespace: 'lazy' },
     );
+    bundler.onResolve({ filter: /^yaml$/ }, ({ path, namespace }) =>
+      namespace === 'lazy' ? { path: require.resolve(path) } : { path, namespace: 'lazy' },
+    );
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `for (const key of ${JSON.stringify(Object.keys(require(path)))})
         Object.defineProperty(exports, key, { enumerable: true, get: () => require('${path}')[key] });`,

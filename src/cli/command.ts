@@ -14,6 +14,8 @@ export type CommandSpec<Name extends OperationName = OperationName> = {
   summary?: string;
   /** Options that only choose how the result is printed, as flag and description. They reach `view`. */
   viewFlags?: Record<string, string>;
+  /** The text forms that `--format` chooses among, the default first. `json` is always one more. */
+  formats?: string[];
   /** Loads the text form of the result. Without one, the command always prints JSON. */
   view?(): Promise<View<Name>>;
   /** What `--json` prints, where that is not the whole result. */

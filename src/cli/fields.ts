@@ -33,13 +33,15 @@ function flagFor(field: string, schema: Schema): string {
   const flag = `--${field.replaceAll('_', '-')}`;
   const { type } = unwrap(schema);
   if (type === 'boolean') return flag;
-  return `${flag} <${type === 'number' ? 'n' : field.split('_').at(-1)}>`;
+  const word = field.split('_').at(-1) as string;
+  return `${flag} <${type === 'number' ? 'n' : /^(as|by|from)$/.test(word) ? 'value' : word}>`;
 }
 
 function helpFor(schema: Schema): string {
   const definition = unwrap(schema);
+  const item = definition.type === 'array' ? unwrap(definition.element) : definition;
   const notes = [
-    definition.type === 'enum' && Object.values(definition.entries).join(', '),
+    item.type === 'enum' && Object.values(item.entries).filter(Boolean).join(', '),
     definition.type === 'array' && 'repeatable',
   ];
   const description = z.globalRegistry.get(schema)?.description ?? '';
@@ -57,5 +59,5 @@ function convert(schema: Schema, value: unknown): unknown {
 function unwrap(schema: Schema): z.core.$ZodTypes['_zod']['def'] {
   const { def } = (schema as z.core.$ZodTypes)._zod;
   if ('innerType' in def) return unwrap(def.innerType);
-  return def.type === 'pipe' ? unwrap(def.in) : def;
+  return def.type === 'pipe' ? unwrap(def.in._zod.def.type === 'transform' ? def.out : def.in) : def;
 }

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { Operation } from '../operations/operation.ts';
 import { callOperation, operations } from '../operations/table.ts';
 import type { CommandSpec } from './command.ts';
@@ -48,13 +48,15 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
   const operation: Operation = await operations[spec.operation].load();
   const readInput = declareFields(command, spec, operation.input);
   for (const [flag, description] of Object.entries(spec.viewFlags ?? {})) command.option(flag, description);
+  if (spec.formats)
+    command.addOption(new Option('--format <form>', 'how to print it').choices([...spec.formats, 'json']));
 
   command.action(async () => {
     const options = command.optsWithGlobals();
     const context = cliContext(options.root, showProgress);
     const output = await callOperation(spec.operation, readInput(), context).finally(clearProgress);
     if (spec.failed?.(output)) process.exitCode = 1;
-    if (options.json || !spec.view) printJson(spec.json ? spec.json(output) : output);
+    if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
     else printText(STDOUT, (await spec.view())(output, options));
   });
 }

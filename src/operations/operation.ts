@@ -28,7 +28,13 @@ export type Operation<Input extends z.ZodMiniObject = z.ZodMiniObject, Output ex
 };
 
 /** A row of the table. The handler and its schemas load only when called, which keeps every command's start short. */
-export type Entry = { summary: string; access: Access; load(): Promise<Operation> };
+export type Entry = {
+  summary: string;
+  access: Access;
+  /** Input fields that raise a call's access to `execute` when they are given. */
+  executeFields?: string[];
+  load(): Promise<Operation>;
+};
 
 export function defineOperation<Input extends z.ZodMiniObject, Output extends z.ZodMiniType>(
   operation: Operation<Input, Output>,

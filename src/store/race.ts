@@ -14,15 +14,18 @@ const STALE_MS = 2000;
  */
 export async function untilWon<T>(path: string, attempt: () => T | typeof LOST): Promise<T> {
   let result = attempt();
-  while (result === LOST) {
-    const unlock = await takeTurn(path);
-    try {
-      result = attempt();
-    } finally {
-      await unlock().catch(() => {});
-    }
-  }
+  while (result === LOST) result = await inTurn(path, attempt);
   return result;
+}
+
+/** Queues behind others who work on `path`. This is a courtesy, and excludes nobody. */
+export async function inTurn<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  const unlock = await takeTurn(path);
+  try {
+    return await work();
+  } finally {
+    await unlock().catch(() => {});
+  }
 }
 
 async function takeTurn(path: string): Promise<() => Promise<void>> {

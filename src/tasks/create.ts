@@ -33,13 +33,17 @@ export async function createTask(
   workspace: Workspace,
   fields: NewTask,
   actor: string,
+  /** Is told the number that the task will get, and throws to refuse. */
+  admit?: (id: number) => void,
 ): Promise<Task & { reused: boolean }> {
   let earlier: string | undefined;
-  const build = (): NewTask[] => {
+  const build = (id: number): NewTask[] => {
     earlier = fields.request_id
       ? allRows(workspace).findLast((row) => row.request_id === fields.request_id)?.slug
       : undefined;
-    return earlier ? [] : [fields];
+    if (earlier) return [];
+    admit?.(id);
+    return [fields];
   };
   const [created] = await createTasks(workspace, build, actor);
   return { ...(created ?? readTask(locate(workspace.root, earlier as string))), reused: !created };

@@ -46,9 +46,7 @@ export function withNextNumber(root: string, commit: (id: number, draft: string)
     const draft = draftPath(join(drafts, 'task'));
     try {
       mkdirSync(draft, { recursive: true });
-      for (const name of readdirSync(drafts))
-        if (name !== 'batch' && join(drafts, name) !== draft) discard(join(drafts, name));
-      finishBatch(root);
+      discardOtherDrafts(root, draft);
       return commit(nextNumber(root), draft);
     } catch (error) {
       if (hasCode(error, 'ENOENT') && !existsSync(draft) && existsSync(root)) return LOST;
@@ -58,6 +56,13 @@ export function withNextNumber(root: string, commit: (id: number, draft: string)
       removeIfEmpty(drafts);
     }
   });
+}
+
+export function discardOtherDrafts(root: string, own?: string): void {
+  const drafts = join(root, 'tasks/.add');
+  for (const name of readdirSync(drafts))
+    if (name !== 'batch' && join(drafts, name) !== own) discard(join(drafts, name));
+  finishBatch(root);
 }
 
 export function finishBatch(root: string): void {

@@ -1,7 +1,7 @@
 import { asTaskgateError } from '../core/errors.ts';
 import { readCache, versionOf, writeCache } from '../workspace/cache.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { EMPTY_FIELDS, type Fields } from './fields.ts';
+import { EMPTY_FIELDS, type Fields, STATUSES } from './fields.ts';
 import { numberedFolders } from './folders.ts';
 import { locate, readTask } from './task.ts';
 
@@ -30,15 +30,17 @@ export function allRows(workspace: Workspace): Row[] {
 
 /**
  * Visits the tasks, highest number first, until `visit` returns false. Each row is checked against its task.md as it
- * is reached, so a hand edit shows at once and a page costs what it holds.
+ * is reached, so a hand edit shows at once and a page costs what it holds. Returns how many folders it did not reach.
  */
-export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | undefined): void {
+export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | undefined): number {
   const index = indexes.get(root) ?? loadIndex(root);
   indexes.set(root, index);
   const folders = numberedFolders(root);
   const now = Date.now();
   let reread = 0;
+  let unvisited = folders.length;
   for (const folder of folders) {
+    unvisited--;
     const version = versionOrUnknown(`${root}/tasks/${folder}/task.md`, now);
     if (version === 0) continue;
     let entry = index.get(folder);
@@ -51,6 +53,7 @@ export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | und
   }
   // Saving costs as much as rereading one file in fifty.
   if (reread * 50 > folders.length) saveIndex(root, folders, index);
+  return unvisited;
 }
 
 export function rebuildIndex({ root }: Workspace): Row[] {
@@ -58,7 +61,14 @@ export function rebuildIndex({ root }: Workspace): Row[] {
   return allRows({ root });
 }
 
-function readRow(root: string, folder: string): Row {
+export function countByStatus(rows: Row[]): Record<string, number> {
+  const counts: Record<string, number> = Object.fromEntries(STATUSES.map((status) => [status, 0]));
+  for (const { status } of rows) counts[status] = (counts[status] ?? 0) + 1;
+  return counts;
+}
+
+/** A broken file still gives a row, which names its problem. */
+export function readRow(root: string, folder: string): Row {
   const location = locate(root, folder);
   try {
     const task = readTask(location);

@@ -25,12 +25,16 @@ export type Cause = { kind?: 'edit' | 'claim' | 'release'; reason?: string | und
  * Changes task.md, records the change and raises the revision. It applies no gates. `change` is asked again after a
  * lost race; it returns undefined to change nothing, or throws to refuse.
  */
-export async function updateTask(
+export async function updateTask(...call: Parameters<typeof updateTaskFile>): Promise<Task> {
+  return (await updateTaskFile(...call)).task;
+}
+
+export async function updateTaskFile(
   location: TaskLocation,
   actor: string,
   change: (task: Task, file: TaskFile) => TaskChange | undefined,
   cause: Cause = {},
-): Promise<Task> {
+): Promise<TaskFile> {
   let result: TaskFile | undefined;
   await updateFile(taskPath(location), (text) => {
     const file = parseTaskFile(location, text);
@@ -45,7 +49,8 @@ export async function updateTask(
     );
     if (body !== file.task.body) changes.body = { from: file.task.body, to: body };
     const identity = mendedIdentity(file);
-    if (Object.keys({ ...changes, ...identity }).length === 0 && cause.kind !== 'claim') return undefined;
+    for (const [key, to] of Object.entries(identity)) changes[key] = { from: writtenValue(file, key), to };
+    if (Object.keys(changes).length === 0 && cause.kind !== 'claim') return undefined;
 
     const next = stamped({ ...file.frontmatter, body }, { ...identity, ...values });
     result = checked(location, next.text);
@@ -58,7 +63,7 @@ export async function updateTask(
     if (existsSync(location.dir)) throw error;
     throw new TaskgateError('task_not_found', `${location.dir} was renamed or removed. Run the command again.`);
   });
-  return (result as TaskFile).task;
+  return result as TaskFile;
 }
 
 /** Reads back what is about to be written, so that no command can leave a task unreadable. */
@@ -94,10 +99,14 @@ function differences(task: Task, fields: Partial<Fields>): Changes {
 }
 
 /** `id` and `slug` repeat the folder's name for task-agent's sake, and follow it when it changes. */
-export function mendedIdentity({ task, frontmatter }: TaskFile): { id?: number; slug?: string } {
-  const written = (name: string): unknown => frontmatter.entries.find(({ key }) => key === name)?.value;
+export function mendedIdentity(file: TaskFile): { id?: number; slug?: string } {
+  const { id, folder } = file.task;
   return {
-    ...(Number(written('id') ?? task.id) === task.id ? {} : { id: task.id }),
-    ...((written('slug') ?? task.folder) === task.folder ? {} : { slug: task.folder }),
+    ...(Number(writtenValue(file, 'id') ?? id) === id ? {} : { id }),
+    ...((writtenValue(file, 'slug') ?? folder) === folder ? {} : { slug: folder }),
   };
+}
+
+export function writtenValue({ frontmatter }: TaskFile, name: string): unknown {
+  return frontmatter.entries.find(({ key }) => key === name)?.value;
 }

@@ -39,6 +39,14 @@ export function ignoreOwnFiles(workspace: Workspace): void {
   if (!key.includes('NaN')) writeCache(root, 'ignored', key, '');
 }
 
+/** For a change to a task that exists: looks again only when the settings have changed, since `track` may have. */
+export function followSettings(workspace: Workspace): void {
+  const version = `${versionOf(join(workspace.root, SETTINGS_FILE))}`;
+  if (readCache(workspace.root, 'settings-seen', version) !== undefined) return;
+  ignoreOwnFiles(workspace);
+  if (version !== 'NaN') writeCache(workspace.root, 'settings-seen', version, '');
+}
+
 /** A folder that was a task last time is not looked into again, which keeps `add` quick in a large backlog. */
 function lookAlikes(root: string): string[] {
   const numbered = names(join(root, 'tasks')).filter((name) => /^\d.*-/.test(name));

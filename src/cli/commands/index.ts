@@ -1,4 +1,6 @@
 import type { CommandGroup } from '../command.ts';
+import { backlogCommands, sharingCommands } from './backlog.ts';
+import { projectCommands } from './projects.ts';
 import { workspaceCommands } from './workspace.ts';
 
-export const commandGroups: CommandGroup[] = [workspaceCommands];
+export const commandGroups: CommandGroup[] = [backlogCommands, sharingCommands, projectCommands, workspaceCommands];

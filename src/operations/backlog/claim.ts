@@ -1,0 +1,113 @@
+import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
+import { described, optional } from '../../core/schema.ts';
+import { liveClaim } from '../../tasks/claims.ts';
+import { unmetBlockers } from '../../tasks/graph.ts';
+import { describeBlockers, isUntaken, lookupOnDisk, readyRows } from '../../tasks/ready.ts';
+import { allRows } from '../../tasks/rows.ts';
+import { isSpecified, stageOf } from '../../tasks/stages.ts';
+import { locate, readTask, type Task, type TaskFile, type TaskLocation } from '../../tasks/task.ts';
+import type { TaskChange } from '../../tasks/update.ts';
+import { type Context, defineOperation } from '../operation.ts';
+import { changeTask, taskToChange } from './change.ts';
+import { type Filters, matcher, scopeFilters } from './filters.ts';
+import { actorName, filled, ref, task } from './inputs.ts';
+import { Changed, presentFile } from './outputs.ts';
+import { isRunning } from './ready.ts';
+import { backlogOf } from './scope.ts';
+
+export const claim = defineOperation({
+  input: z.strictObject({
+    task: optional(ref(), 'default: the next ready task'),
+    as: described(filled(200), 'who takes it; claiming again under this name renews the lease'),
+    ...scopeFilters,
+  }),
+  output: Changed,
+  async run({ task, as, ...filters }, context) {
+    return presentFile(
+      await (task === undefined
+        ? claimNext(as, filters, context)
+        : claimTask(taskToChange(context, task), as, context)),
+    );
+  },
+});
+
+export const release = defineOperation({
+  input: z.strictObject({ task, as: actorName }),
+  output: Changed,
+  async run(input, context) {
+    const location = taskToChange(context, input.task);
+    await assertNotRunning(location);
+    const giveUp = (task: Task): TaskChange | undefined => {
+      if (input.as !== undefined && input.as !== task.claimed_by) assertUnclaimed(task);
+      if (!task.claimed_by) return undefined;
+      return { claimed_by: null, ...(task.status === 'in_progress' && { status: 'planned' }) };
+    };
+    return presentFile(await changeTask(location, input, context, giveUp, { kind: 'release' }));
+  },
+});
+
+export async function claimTask(
+  location: TaskLocation,
+  as: string,
+  context: Context,
+  onlyIfUntaken = false,
+): Promise<TaskFile> {
+  await assertNotRunning(location);
+  const take = (task: Task): TaskChange => {
+    if (task.claimed_by === as && !onlyIfUntaken && liveClaim(task, as)) return {};
+    assertUnclaimed(task);
+    assertStartable(task, onlyIfUntaken);
+    return { claimed_by: as, status: 'in_progress' };
+  };
+  // Most losers find out here, without disturbing the winner's write.
+  take(readTask(location));
+  return changeTask(location, { as }, context, take, { kind: 'claim', via: context.actor });
+}
+
+async function claimNext(as: string, filters: Filters, context: Context): Promise<TaskFile> {
+  const { root } = backlogOf(context);
+  for (const { slug } of readyRows(root, allRows({ root })).filter(matcher(filters, root, context.cwd))) {
+    try {
+      return await claimTask(locate(root, slug), as, context, true);
+    } catch (error) {
+      if (!(error instanceof TaskgateError && ['already_claimed', 'not_ready'].includes(error.code))) throw error;
+    }
+  }
+  throw new TaskgateError('nothing_ready', 'No task is ready. `taskgate graph` shows what the open ones wait on.');
+}
+
+function assertUnclaimed(task: Task): void {
+  const claim = liveClaim(task, task.claimed_by);
+  if (!claim) return;
+  const message = `Task ${task.id} is claimed by ${claim.by} until ${claim.expires_at}. Take another, or free it with \`taskgate release ${task.id}\`.`;
+  throw new TaskgateError('already_claimed', message, { claimed_by: claim.by, claim_expires_at: claim.expires_at });
+}
+
+function assertStartable(task: Task, onlyIfUntaken: boolean): void {
+  const { id, status, root, folder } = task;
+  const startable = onlyIfUntaken
+    ? isUntaken(root, { ...task, slug: folder })
+    : status === 'planned' || status === 'in_progress';
+  if (!startable)
+    throw new TaskgateError(
+      'not_ready',
+      `Task ${id} is ${status}. Reopen it with \`taskgate set-status ${id} planned\`.`,
+    );
+  if (!isSpecified(task))
+    throw new TaskgateError(
+      'not_ready',
+      `Task ${id} is at ${stageOf(task)}. Move it to ready_for_build with \`taskgate transition\`.`,
+    );
+  const blockers = unmetBlockers(task, lookupOnDisk(root));
+  if (blockers.length > 0)
+    throw new TaskgateError('not_ready', `${describeBlockers(id, blockers)} See \`taskgate ready\` for other work.`);
+}
+
+async function assertNotRunning(location: TaskLocation): Promise<void> {
+  if (!(await isRunning(location))) return;
+  throw new TaskgateError(
+    'already_claimed',
+    `Task ${location.id} has a live run. End it with \`taskgate stop ${location.id}\`.`,
+  );
+}
