@@ -48,7 +48,7 @@ export function table(pairs: Pair[]): string {
 }
 
 /** They can be turned off only by name. */
-function mcpServers(codexHome: string): string[] {
+export function mcpServers(codexHome: string): string[] {
   const path = join(codexHome, 'config.toml');
   const text = readText(path) ?? '';
   try {

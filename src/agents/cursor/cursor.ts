@@ -1,10 +1,11 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { copyFileSync, mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { unlessMissing } from '../../core/errors.ts';
 import { confine, confineProblem } from '../../sandbox/confine.ts';
 import { places } from '../../sandbox/home.ts';
 import { findProgram } from '../../sandbox/programs.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
-import { cleanUp, flag, prepare } from '../launch.ts';
+import { cleanUp, flag, makeTemp, prepare } from '../launch.ts';
 import { cursorReader } from './reader.ts';
 
 /** Written from Cursor's documentation, and never run against it. It has no way to give a structured answer. */
@@ -31,7 +32,8 @@ export function cursorProgram(path?: string): string | undefined {
 
 function invocation(request: AgentRequest): Invocation {
   const { confinement, repositories, notebook, runDir } = request;
-  const start = prepare(request);
+  const temp = makeTemp(request);
+  const start = prepare(request, { temp });
   const argv = [
     ...[cursorProgram(start.env.PATH) ?? 'agent', '-p', '--output-format', 'stream-json', '--trust', '--force'],
     ...[...repositories.slice(1).map(({ worktree }) => worktree), notebook].flatMap((dir) => ['--add-dir', dir]),
@@ -44,15 +46,21 @@ function invocation(request: AgentRequest): Invocation {
     `Read ${join(runDir, 'prompt.md')} in full, and do what it says.`,
   ];
   if (!confinement) return { ...start, argv };
-  const writable = [...confinement.writable, ...sessionFolders(start.env)];
-  return { ...start, argv: confine(argv, { ...confinement, writable }, start) };
+  const writable = [...confinement.writable, temp, ...ownFolders(start.env, temp)];
+  const env = { ...start.env, CURSOR_CONFIG_DIR: temp };
+  return { cwd: start.cwd, env, argv: confine(argv, { ...confinement, writable }, start) };
 }
 
-/** Where it keeps conversations. The settings, hooks and MCP servers beside them stay read-only. */
-function sessionFolders(env: NodeJS.ProcessEnv): string[] {
+/**
+ * It rewrites its settings as it runs, so it gets a copy of them in `temp`, beside links to the real folders of its
+ * conversations. The user's own settings, hooks and MCP servers stay read-only.
+ */
+function ownFolders(env: NodeJS.ProcessEnv, temp: string): string[] {
+  const own = places(env).named('CURSOR_CONFIG_DIR', '.cursor');
+  unlessMissing(() => copyFileSync(join(own, 'cli-config.json'), join(temp, 'cli-config.json')));
   return ['chats', 'projects'].map((name) => {
-    const dir = join(places(env).named('CURSOR_CONFIG_DIR', '.cursor'), name);
-    mkdirSync(dir, { recursive: true });
-    return realpathSync.native(dir);
+    mkdirSync(join(own, name), { recursive: true });
+    symlinkSync(join(own, name), join(temp, name));
+    return realpathSync.native(join(own, name));
   });
 }
