@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { backlogOperations } from './backlog/table.ts';
+import { doctorOperations } from './doctor/table.ts';
 import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
 import { workspaceOperations } from './workspace/table.ts';
@@ -8,6 +9,7 @@ import { workspaceOperations } from './workspace/table.ts';
 /** Everything Taskgate can do. Each interface translates its protocol to these, and holds no rule of its own. */
 export const operations = {
   ...workspaceOperations,
+  ...doctorOperations,
   ...backlogOperations,
   ...projectOperations,
 };

@@ -19,7 +19,9 @@ describeWith(['bubblewrap'], 'doctor', () => {
     const repo = box.repository();
     await Promise.all([realAgent(box, 'codex', []), realAgent(box, 'claude', [])]);
     const { code, stdout } = await repo.taskgate('doctor');
-    expect(stdout).toMatch(`ok       codex     ${TESTED_VERSIONS.codex}\nok       claude    ${TESTED_VERSIONS.claude}\n`);
+    expect(stdout).toMatch(
+      `ok       codex     ${TESTED_VERSIONS.codex}\nok       claude    ${TESTED_VERSIONS.claude}\n`,
+    );
     expect(stdout).toContain('codex can author and claude can review');
     expect(code).toBe(0);
     expect(readdirSync(repo.dir).sort()).toEqual(['.git', 'README.md']);
@@ -41,7 +43,11 @@ describeWith(['bubblewrap'], 'doctor', () => {
 
   test('lists every problem at once', async () => {
     const box = scratch();
-    box.folder(box.bin, { bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1', codex: '#!/bin/sh\nexit 3', claude: '#!/bin/sh' });
+    box.folder(box.bin, {
+      bwrap: '#!/bin/sh\necho "bwrap: No permissions" >&2; exit 1',
+      codex: '#!/bin/sh\nexit 3',
+      claude: '#!/bin/sh',
+    });
     box.folder(box.home, { '.claude/settings.json': '{"model": }' });
     expect(await doctor(box.folder('work', { 'taskgate.yaml': 'limit: 3\n' }))).toMatchObject({
       code: 1,
@@ -54,7 +60,9 @@ describeWith(['bubblewrap'], 'doctor', () => {
 
   test('says what to install where there is no git and no bubblewrap', async () => {
     const box = scratch();
-    const work = box.folder('work', { 'taskgate.yaml': 'author: clod\nwritable: [~/.gradle]\nagents: { mine: { command: [nope] } }\n' });
+    const work = box.folder('work', {
+      'taskgate.yaml': 'author: clod\nwritable: [~/.gradle]\nagents: { mine: { command: [nope] } }\n',
+    });
     box.env.PATH = box.bin;
     expect(await doctor(work)).toMatchObject({
       git: says(/^failed.*apt install git/),

@@ -23,7 +23,12 @@ echo '{"type":"result","subtype":"success","is_error":false,"result":"Looking.Do
 function whoCalls(box: Scratch) {
   const contents = `import * as caller from './src/agents/caller.ts';
     console.log(caller.callingAgent(process.env).rule, caller.insideAgentSandbox(process.env));`;
-  buildSync({ stdin: { contents, resolveDir: PROJECT }, bundle: true, platform: 'node', outfile: `${box.dir}/who.cjs` });
+  buildSync({
+    stdin: { contents, resolveDir: PROJECT },
+    bundle: true,
+    platform: 'node',
+    outfile: `${box.dir}/who.cjs`,
+  });
   return `node ${box.dir}/who.cjs`;
 }
 
@@ -59,7 +64,9 @@ describeWith(['bubblewrap'], 'other agents', () => {
     await realAgent(box, vendor, [...steps, ...steps]);
     const repos = [box.repository()];
     expect((await drive(box, vendor, { repos }).done).outputs).toMatch(new RegExp(`^parent_\\w+:${vendor} true$`));
-    expect((await drive(box, vendor, { repos, confinement: undefined }).done).outputs).toBe(`parent_process:${vendor} false`);
+    expect((await drive(box, vendor, { repos, confinement: undefined }).done).outputs).toBe(
+      `parent_process:${vendor} false`,
+    );
   });
 
   test('the nearest agent among the ancestors beats the variables, which count only from one vendor', () => {
@@ -72,7 +79,9 @@ describeWith(['bubblewrap'], 'other agents', () => {
       spawnSync('bwrap', [...isolated, script], { env: { ...box.env, ...env }, encoding: 'utf8' }).stdout.trim();
     expect(rule(`codex -c '${who}; :'`, { CLAUDECODE: '1' })).toBe('parent_process:codex false');
     expect(rule(who, { CLAUDECODE: '1', CODEX_CI: '' })).toBe('parent_env:claude false');
-    expect(rule(who, { CLAUDECODE: '1', CODEX_CI: '1' })).toBe('fallback_default:ambiguous_parent_env:claude+codex false');
+    expect(rule(who, { CLAUDECODE: '1', CODEX_CI: '1' })).toBe(
+      'fallback_default:ambiguous_parent_env:claude+codex false',
+    );
     expect(rule(who)).toBe('fallback_default:no_parent_signal false');
   });
 });

@@ -9,24 +9,35 @@ import { PROJECT, scratch } from '../support/scratch.ts';
 const FIXTURES = `${PROJECT}/test/fixtures/agent-streams`;
 const fixture = (name: string) => readFileSync(`${FIXTURES}/${name}.jsonl`, 'utf8').trimEnd().split('\n');
 
-function replay(kind, lines: (string | object)[], { session = undefined, exitCode = 0 as number | null, stderr = '', runDir = FIXTURES } = {}) {
+function replay(
+  kind,
+  lines: (string | object)[],
+  { session = undefined, exitCode = 0 as number | null, stderr = '', runDir = FIXTURES } = {},
+) {
   const reader = streamReader(kind, { session, runDir });
   const activities = lines.flatMap((line) => reader.read(typeof line === 'string' ? line : JSON.stringify(line)));
   return { activities, ...reader.progress(), conclusion: reader.conclude({ exitCode, stderr }) };
 }
 
-test.each(['codex', 'claude'])("%s: a run reads as its command, output and answer, and a resumed run's usage is its own", (kind) => {
-  const first = replay(kind, fixture(`${kind}-success`));
-  expect(first.activities).toEqual([
-    { kind: 'command', text: 'echo hello >> a.txt && git commit -am "Add greeting"' },
-    { kind: 'output', text: expect.stringContaining('1 file changed') },
-    { kind: 'text', text: 'Added the greeting and committed it.' },
-  ]);
-  expect(first.usage).toEqual({ input_tokens: 200, output_tokens: 40, cost_usd: kind === 'codex' ? null : 0.001296 });
-  const second = replay(kind, fixture(`${kind}-resume`), { session: first.session as never });
-  expect(second.usage).toEqual({ input_tokens: 100, output_tokens: 20, cost_usd: kind === 'codex' ? null : 0.000648 });
-  expect(second.session?.totals).toMatchObject({ input_tokens: 300, output_tokens: 60 });
-});
+test.each(['codex', 'claude'])(
+  "%s: a run reads as its command, output and answer, and a resumed run's usage is its own",
+  (kind) => {
+    const first = replay(kind, fixture(`${kind}-success`));
+    expect(first.activities).toEqual([
+      { kind: 'command', text: 'echo hello >> a.txt && git commit -am "Add greeting"' },
+      { kind: 'output', text: expect.stringContaining('1 file changed') },
+      { kind: 'text', text: 'Added the greeting and committed it.' },
+    ]);
+    expect(first.usage).toEqual({ input_tokens: 200, output_tokens: 40, cost_usd: kind === 'codex' ? null : 0.001296 });
+    const second = replay(kind, fixture(`${kind}-resume`), { session: first.session as never });
+    expect(second.usage).toEqual({
+      input_tokens: 100,
+      output_tokens: 20,
+      cost_usd: kind === 'codex' ? null : 0.000648,
+    });
+    expect(second.session?.totals).toMatchObject({ input_tokens: 300, output_tokens: 60 });
+  },
+);
 
 test.each([
   ['codex-401', { kind: 'login' }],
@@ -42,11 +53,17 @@ test.each([
 
 test.each(['codex', 'claude'])('%s: no stream succeeds before its last event, whatever junk it holds', (kind) => {
   const lines = fixture(`${kind}-verdict`);
-  const junk = fc.oneof(fc.string(), fc.json(), fc.constantFrom(...lines).map((line) => line.slice(0, -1)));
+  const junk = fc.oneof(
+    fc.string(),
+    fc.json(),
+    fc.constantFrom(...lines).map((line) => line.slice(0, -1)),
+  );
   fc.assert(
     fc.property(fc.array(junk), fc.nat(lines.length - 1), (noise, at) => {
       expect(replay(kind, [...lines.slice(0, at), ...noise]).conclusion.ok).toBe(false);
-      expect(replay(kind, lines.toSpliced(at, 0, ...noise)).conclusion).toMatchObject({ answer: { verdict: 'rework' } });
+      expect(replay(kind, lines.toSpliced(at, 0, ...noise)).conclusion).toMatchObject({
+        answer: { verdict: 'rework' },
+      });
     }),
   );
 });
@@ -83,7 +100,13 @@ test('claude: a command that ran without our shell ends the run', () => {
 });
 
 test("codex: one command's own bubblewrap error is not a broken sandbox", () => {
-  const item = { id: 'x', type: 'command_execution', command: 'npm test', aggregated_output: 'bwrap: No permissions', exit_code: 1 };
+  const item = {
+    id: 'x',
+    type: 'command_execution',
+    command: 'npm test',
+    aggregated_output: 'bwrap: No permissions',
+    exit_code: 1,
+  };
   const lines = fixture('codex-success');
   expect(replay('codex', [{ type: 'item.completed', item }, ...lines]).conclusion.ok).toBe(true);
 });
@@ -99,7 +122,9 @@ test("codex: any script comes back out of the shell's quoting", () => {
 
 test("a command agent's answer is its last line alone, and counts only with exit 0", () => {
   const verdict = '{"verdict":"approved"}';
-  expect(replay('command', ['thinking', `${verdict}\r`, ' ']).conclusion).toMatchObject({ answer: { verdict: 'approved' } });
+  expect(replay('command', ['thinking', `${verdict}\r`, ' ']).conclusion).toMatchObject({
+    answer: { verdict: 'approved' },
+  });
   expect(replay('command', [verdict, 'was the example']).conclusion).toMatchObject({ ok: true, answer: undefined });
   expect(replay('command', [verdict], { exitCode: 3, stderr: 'rate limit' }).conclusion).toMatchObject({
     failure: { kind: 'error', message: expect.stringMatching(/status 3.*rate limit/) },

@@ -1,6 +1,13 @@
 import type { CommandGroup } from '../command.ts';
 import { backlogCommands, sharingCommands } from './backlog.ts';
+import { doctorCommands } from './doctor.ts';
 import { projectCommands } from './projects.ts';
 import { workspaceCommands } from './workspace.ts';
 
-export const commandGroups: CommandGroup[] = [backlogCommands, sharingCommands, projectCommands, workspaceCommands];
+export const commandGroups: CommandGroup[] = [
+  backlogCommands,
+  sharingCommands,
+  projectCommands,
+  workspaceCommands,
+  doctorCommands,
+];

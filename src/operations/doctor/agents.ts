@@ -22,11 +22,13 @@ export function pairCheck({ agents, author, reviewer, assurance = 'cross_provide
     const [named, reviewing] = [author, reviewer].map((name) => (name ? findAgent(name, agents) : undefined));
     const absent = named?.missing() ?? reviewing?.missing();
     if (absent) return failed(absent);
-    if (reviewing?.canReview === false) return failed(`${reviewing.name} cannot review. Set \`reviewer\` to another agent.`);
+    if (reviewing?.canReview === false)
+      return failed(`${reviewing.name} cannot review. Set \`reviewer\` to another agent.`);
     const installed = allAgents(agents).filter((agent) => !agent.missing());
     const authors = named ? [named] : installed;
     if (!authors[0]) return failed('No agent is installed. Install Codex and Claude Code.');
-    if (assurance === 'live_acceptance_only') return passed(`${authors[0].name} can author, with no reviewer (${assurance})`);
+    if (assurance === 'live_acceptance_only')
+      return passed(`${authors[0].name} can author, with no reviewer (${assurance})`);
     for (const { name, family } of authors) {
       const found = (reviewing ? [reviewing] : installed).find(
         (agent) => agent.canReview && (agent.family === family) === (assurance === 'isolated_same_provider'),

@@ -24,7 +24,11 @@ export const doctor = defineOperation({
 
 function gitCheck(): Check | Promise<Check> {
   if (findProgram('git')) return versionCheck('git', 'git', '2.39');
-  return { name: 'git', status: 'failed', detail: 'git is not on the PATH. Install it, as with `sudo apt install git`.' };
+  return {
+    name: 'git',
+    status: 'failed',
+    detail: 'git is not on the PATH. Install it, as with `sudo apt install git`.',
+  };
 }
 
 function settingsCheck(root: string): { settings?: Settings; check: Check } {
@@ -37,7 +41,10 @@ function settingsCheck(root: string): { settings?: Settings; check: Check } {
       const detail = `\`writable\` grants only what exists. Create ${absent.join(', ')}, or correct ${path}.`;
       return { settings, check: { name, status: 'warning', detail } };
     }
-    return { settings, check: { name, status: 'ok', detail: existsSync(path) ? path : `the defaults; no ${SETTINGS_FILE}` } };
+    return {
+      settings,
+      check: { name, status: 'ok', detail: existsSync(path) ? path : `the defaults; no ${SETTINGS_FILE}` },
+    };
   } catch (error) {
     if (!(error instanceof TaskgateError)) throw error;
     return { check: { name, status: 'failed', detail: error.message } };
@@ -47,7 +54,11 @@ function settingsCheck(root: string): { settings?: Settings; check: Check } {
 function sandboxCheck(settings: Settings | undefined): Check {
   const name = 'sandbox';
   if (settings?.sandbox === 'none') {
-    return { name, status: 'warning', detail: `\`sandbox: none\` is set. Remove it from ${SETTINGS_FILE} to confine runs.` };
+    return {
+      name,
+      status: 'warning',
+      detail: `\`sandbox: none\` is set. Remove it from ${SETTINGS_FILE} to confine runs.`,
+    };
   }
   const problem = confineProblem();
   return problem ? { name, status: 'failed', detail: problem } : { name, status: 'ok', detail: 'it starts' };
