@@ -57,7 +57,7 @@ export function places(env: NodeJS.ProcessEnv): { home: string; named(variable: 
 }
 
 /** A tool cannot create its cache from inside the sandbox. Where we cannot either, it goes without. */
-function made(dir: string): boolean {
+export function made(dir: string): boolean {
   try {
     mkdirSync(dir, { recursive: true });
     return true;

@@ -6,7 +6,7 @@ import { confineProblem } from '../../sandbox/confine.ts';
 import { places } from '../../sandbox/home.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
 import { cleanUp, flag, makeTemp, notInstalled, prepare, withTemp } from '../launch.ts';
-import { confinedSettings, placeholders, table } from './profile.ts';
+import { confinedSettings, placeholders, settleCaches, table } from './profile.ts';
 import { codexReader } from './reader.ts';
 
 /** Codex's own sandbox takes our confinement as it is, and applies it to commands and to `apply_patch`. */
@@ -33,6 +33,7 @@ function invocation(request: AgentRequest): Invocation {
   const confinement = withTemp(request.confinement, temp);
   const state = places(request.env).named('CODEX_HOME', '.codex');
   const start = prepare(request, { temp, state, placeholders: confinement && placeholders(confinement, request) });
+  if (confinement && request.role === 'author') settleCaches(request.env);
   const schemaFile = answerSchema && join(runDir, 'answer-schema.json');
   if (schemaFile) writeFileSync(schemaFile, JSON.stringify(answerSchema));
   // An untrusted project's settings, hooks, rules and MCP servers are not loaded. An author could have written them.

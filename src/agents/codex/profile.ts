@@ -4,6 +4,7 @@ import { parse } from 'smol-toml';
 import { TaskgateError } from '../../core/errors.ts';
 import { isWithin } from '../../git/repository.ts';
 import { type Confinement, rulesOf } from '../../sandbox/confinement.ts';
+import { buildCaches, made } from '../../sandbox/home.ts';
 import { readText } from '../../store/read.ts';
 import type { AgentRequest } from '../agent.ts';
 
@@ -38,6 +39,11 @@ export function placeholders({ writable }: Confinement, { repositories, notebook
     .filter((dir) => dir === notebook || repositories.some(({ worktree }) => isWithin(worktree, dir)))
     .flatMap((dir) => RESERVED.map((name) => join(dir, name)))
     .filter((path) => !existsSync(path));
+}
+
+/** Runs that share a cache would remove each other's placeholders and fail a command. Folders that stay cannot race. */
+export function settleCaches(env: NodeJS.ProcessEnv): void {
+  for (const cache of buildCaches(env).writable) for (const name of RESERVED) made(join(cache, name));
 }
 
 type Pair = [key: string, toml: string];
