@@ -30,6 +30,7 @@ describeWith(['bubblewrap'], 'doctor', () => {
   test('tells a user with one vendor the line to add, and passes once it is there', async () => {
     const box = scratch();
     box.folder(box.bin, { claude: '#!/bin/sh\necho 2.1.9' });
+    box.folder(box.home, { '.claude/settings.json': '\n' });
     const repo = box.repository();
     expect(await doctor(repo)).toMatchObject({
       code: 1,

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Confinement, ruleAbove, rulesOf } from '../../sandbox/confinement.ts';
 import { places } from '../../sandbox/home.ts';
-import { readJson } from '../../store/read.ts';
+import { readJson, readText } from '../../store/read.ts';
 
 /** Login, provider, model and manner. Hooks, plugins, grants and sandbox settings are left out: they widen access. */
 const KEPT = [
@@ -19,7 +19,7 @@ const UserSettings = z.looseObject({
 /** `env` often holds keys, so it travels in the environment and never on a command line. */
 export function userSettings(env: NodeJS.ProcessEnv): { kept: object; env: NodeJS.ProcessEnv; deny: string[] } {
   const path = join(places(env).named('CLAUDE_CONFIG_DIR', '.claude'), 'settings.json');
-  const settings = readJson(path, UserSettings) ?? {};
+  const settings = (readText(path)?.trim() ? readJson(path, UserSettings) : undefined) ?? {};
   return {
     kept: Object.fromEntries(Object.entries(settings).filter(([key]) => KEPT.includes(key))),
     env: settings.env ?? {},
