@@ -1,9 +1,10 @@
 // Builds dist/: one bundle, its bytecode, and the loader that is the command.
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { warmShortCommands } from './warm.mjs';
 
 const require = createRequire(import.meta.url);
 
@@ -24,7 +25,9 @@ const lazyBuiltins = {
   },
 };
 
-mkdirSync('dist', { recursive: true });
+// V8 checks only the length of the source that bytecode came from, so none may outlive its build.
+rmSync('dist/bytecode', { recursive: true, force: true });
+mkdirSync('dist/bytecode', { recursive: true });
 await build({
   entryPoints: ['src/cli/main.ts'],
   outfile: 'dist/main.js',
@@ -53,6 +56,7 @@ if (/[\x80-\xff]/.test(source)) throw new Error('The bundle holds a raw non-ASCI
 setFlagsFromString('--no-lazy');
 const script = new Script(source);
 setFlagsFromString('--lazy');
-writeFileSync('dist/main.bytecode', script.createCachedData());
+writeFileSync('dist/bytecode/_all', script.createCachedData());
+warmShortCommands();
 copyFileSync('.build/loader.cjs', 'dist/taskgate.cjs');
 chmodSync('dist/taskgate.cjs', 0o755);

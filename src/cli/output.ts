@@ -10,7 +10,9 @@ export function printText(fd: number, text: string): void {
 }
 
 export function printJson(value: unknown): void {
-  write(STDOUT, `${JSON.stringify(value, null, 2)}\n`);
+  // Nobody reads hundreds of rows by eye, and indenting them takes as long as finding them.
+  const indent = Array.isArray(value) && value.length >= 100 ? 0 : 2;
+  write(STDOUT, `${JSON.stringify(value, null, indent)}\n`);
 }
 
 /** Writes to the descriptor itself: setting up process.stdout for a pipe takes a tenth of a short command's time. */

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fchmodSync,
   fsyncSync,
   openSync,
@@ -48,7 +49,7 @@ function attempt(path: string, change: Change): undefined | typeof LOST {
     return commit(draft, path);
   } finally {
     closeSync(fd);
-    rmSync(draft, { force: true });
+    if (existsSync(draft)) rmSync(draft, { force: true });
   }
 }
 

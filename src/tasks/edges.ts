@@ -1,9 +1,8 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { inTurn } from '../store/race.ts';
 import { deleteOtherDrafts } from '../store/update.ts';
-import { makeStateDir } from '../workspace/cache.ts';
 import {
   ancestorsOf,
   buildGraph,
@@ -13,7 +12,7 @@ import {
   MAX_PARENT_DEPTH,
   type Node,
 } from './graph.ts';
-import { discardOtherDrafts } from './publish.ts';
+import { discardOtherDrafts, removeIfEmpty } from './publish.ts';
 import { allRows } from './rows.ts';
 
 /**
@@ -26,27 +25,28 @@ export function changeEdges<T>(
   folder: string | undefined,
   work: (assertAcyclic: (changed: Node) => void) => Promise<T>,
 ): Promise<T> {
-  const markers = join(makeStateDir(root), 'edges');
+  const markers = join(root, 'tasks/.edges');
   let own = '';
   const announce = (): void => {
     own = `${Math.random().toString(36).slice(2)}.${folder ?? ''}`;
-    mkdirSync(markers, { recursive: true });
-    writeFileSync(join(markers, own), '');
-    for (const marker of readdirSync(markers)) {
+    // Another writer may remove the folder of markers while it is still empty.
+    while (!existsSync(join(markers, own)) && existsSync(root))
+      unlessMissing(() => mkdirSync(join(markers, own), { recursive: true }));
+    for (const marker of unlessMissing(() => readdirSync(markers)) ?? []) {
       const theirs = marker.slice(marker.indexOf('.') + 1);
       // Writers of the same file already overtake each other.
       if (theirs === (folder ?? '')) continue;
       unlessMissing(() =>
         theirs ? deleteOtherDrafts(join(root, 'tasks', theirs, 'task.md')) : discardOtherDrafts(root),
       );
-      rmSync(join(markers, marker), { force: true });
+      removeIfEmpty(join(markers, marker));
     }
   };
   return inTurn(markers, () =>
     work((changed) => {
       announce();
       assertAcyclic(allRows({ root }), changed);
-    }).finally(() => own && rmSync(join(markers, own), { force: true })),
+    }).finally(() => [join(markers, own), markers].map(removeIfEmpty)),
   );
 }
 

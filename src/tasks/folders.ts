@@ -28,7 +28,9 @@ export function numberedFolders(root: string): string[] {
 }
 
 export function highestFirst(names: string[]): string[] {
+  // The listing is nearly in order already, which reversing keeps and the sort makes use of.
   return names
+    .toReversed()
     .filter((name) => TASK_FOLDER.test(name))
     .map((name) => ({ name, id: Number.parseInt(name, 10) }))
     .sort((a, b) => b.id - a.id || (a.name < b.name ? 1 : -1))

@@ -105,7 +105,7 @@ function discard(draft: string): void {
   }
 }
 
-function removeIfEmpty(dir: string): boolean {
+export function removeIfEmpty(dir: string): boolean {
   try {
     rmdirSync(dir);
   } catch (error) {

@@ -1,10 +1,21 @@
 import { tryGit } from '../git/git.ts';
 import { findRepository, type Repository } from '../git/repository.ts';
+import { updateFile } from '../store/update.ts';
 import { folderName } from './create.ts';
 import { foldersNumbered } from './folders.ts';
+import { writeFrontmatter } from './frontmatter.ts';
 import { moveTask } from './move.ts';
 import { allRows, type Row } from './rows.ts';
-import { locate, readTask, readTaskFile, type Task, type TaskFile, taskPath } from './task.ts';
+import {
+  locate,
+  parseTaskFile,
+  readTask,
+  readTaskFile,
+  type Task,
+  type TaskFile,
+  type TaskLocation,
+  taskPath,
+} from './task.ts';
 import { mendedIdentity, type TaskChange, updateTask, writtenValue } from './update.ts';
 
 type Move = { from: number; oldFolder: string; to: number; folder: string };
@@ -24,6 +35,8 @@ export async function renumberTwins(
   twins.sort((a, b) => a.id - b.id || (age(a) < age(b) ? -1 : 1));
   for (const [index, { id, slug }] of twins.entries()) {
     if (twins[index - 1]?.id !== id || (await isBusy(slug))) continue;
+    // A hand-written task may have no slug yet, and the old one is the record of this move.
+    await updateFile(taskPath(locate(root, slug)), (text) => withSlug(locate(root, slug), text));
     await moveTask(locate(root, slug), (free) => folderName(free, slug.replace(/^\d+-/, '')));
   }
 
@@ -42,6 +55,13 @@ export async function renumberTwins(
     if (moveOf(file).length === 0) fixed.push(`${file.task.folder} has the id and slug of its folder`);
   }
   return { fixed, notes };
+}
+
+function withSlug(location: TaskLocation, text: string | undefined): string | undefined {
+  const file = parseTaskFile(location, text);
+  return writtenValue(file, 'slug') === location.folder
+    ? undefined
+    : writeFrontmatter(file.frontmatter, { slug: location.folder });
 }
 
 function moveOf(file: TaskFile): Move[] {
@@ -76,22 +96,19 @@ function repointed(file: TaskFile, moves: Move[], notes: string[]): ((task: Task
 /** An edge means the task that had its number in the commit that wrote it. */
 function foldersWhenWritten(
   repository: Repository,
-  { task, frontmatter }: TaskFile,
+  file: TaskFile,
   key: string,
   id: number,
   names: string[],
 ): string[] {
+  const { task, frontmatter } = file;
   const { start = 0, end = 0 } = frontmatter.entries.find((entry) => entry.key === key) ?? {};
   const offset = frontmatter.lines.slice(start, end).findIndex((line) => new RegExp(`\\b0*${id}\\b`).test(line));
   const line = frontmatter.firstLine + start + offset;
-  const commit = tryGit(repository, [
-    'blame',
-    '--porcelain',
-    '--no-textconv',
-    `-L${line},${line}`,
-    '--',
-    taskPath(task),
-  ]).stdout.split(' ')[0];
+  // If this task was itself just moved, git still knows it by its old name.
+  const committedPath = taskPath(locate(task.root, moveOf(file)[0]?.oldFolder ?? task.folder));
+  const blame = ['blame', '--porcelain', '--no-textconv', `-L${line},${line}`, '--contents', taskPath(task)];
+  const commit = tryGit(repository, [...blame, '--', committedPath]).stdout.split(' ')[0];
   const existed = (name: string): boolean =>
     tryGit(repository, ['ls-tree', `${commit}`, '--', locate(task.root, name).dir]).stdout !== '';
   return commit ? names.filter(existed) : [];

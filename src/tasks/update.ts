@@ -74,7 +74,14 @@ export function checked(location: TaskLocation, text: string): TaskFile {
       'task.md would be over its limit of 1 MiB. Put long text in another file.',
     );
   }
-  return parseTaskFile(location, text);
+  try {
+    return parseTaskFile(location, text);
+  } catch (error) {
+    throw new TaskgateError(
+      'validation_error',
+      `Nothing was changed, because the result could not be read back: ${(error as Error).message}`,
+    );
+  }
 }
 
 function withConsequences(task: Task, wanted: TaskChange): TaskChange {

@@ -9,7 +9,7 @@ export function readCache(root: string, name: string, key: string): string | und
   const path = `${root}/${STATE_DIR}/${name}`;
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-    const saved = readFileSync(path, 'utf8');
+    const saved = readFileSync(path).toString();
     const text = saved.slice(0, saved.lastIndexOf('\n'));
     return saved.endsWith(footer(key, text)) ? text : undefined;
   } catch {

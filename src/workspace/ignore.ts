@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { parseDocument } from 'yaml';
 import { unlessMissing } from '../core/errors.ts';
 import { findRepository } from '../git/repository.ts';
 import { readText } from '../store/read.ts';
@@ -7,11 +8,10 @@ import { updateFileNow } from '../store/update.ts';
 import { makeDirectory } from '../store/write.ts';
 import { readCache, versionOf, writeCache } from './cache.ts';
 import { isProjectFolder, isTaskFolder, PROJECTS_DIR, SETTINGS_FILE, STATE_DIR } from './own-files.ts';
-import { readSettings } from './settings.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Files that exist only while a change is being made, or after a process died making it. */
-const TRANSIENT = ['tasks/.add/', 'tasks/.add.lock/', 'tasks/[0-9]*-*/.*.draft-*', `${PROJECTS_DIR}/.add-*/`];
+const TRANSIENT = ['tasks/.add/', 'tasks/.edges/', 'tasks/[0-9]*-*/.*.draft-*', `${PROJECTS_DIR}/.add-*/`];
 
 /**
  * Makes git ignore the workspace's own files, through info/exclude so that the user's tree stays clean. One pattern
@@ -27,7 +27,7 @@ export function ignoreOwnFiles(workspace: Workspace): void {
   if (readCache(root, 'ignored', key) !== undefined) return;
 
   const base = literal(join('/', relative(repository.worktree, root), '/'));
-  const tracked = /^[^#\n]*\btrack\b/m.test(readText(join(root, SETTINGS_FILE)) ?? '') && readSettings(workspace).track;
+  const tracked = isTracked(root);
   const ignored = [
     `${STATE_DIR}/`,
     ...TRANSIENT,
@@ -45,6 +45,12 @@ export function followSettings(workspace: Workspace): void {
   if (readCache(workspace.root, 'settings-seen', version) !== undefined) return;
   ignoreOwnFiles(workspace);
   if (version !== 'NaN') writeCache(workspace.root, 'settings-seen', version, '');
+}
+
+/** Reads the one key: building the schema of all the settings would slow every change to a task. */
+function isTracked(root: string): boolean {
+  const text = readText(join(root, SETTINGS_FILE)) ?? '';
+  return /^[^#\n]*\btrack\b/m.test(text) && parseDocument(text).get('track') === true;
 }
 
 /** A folder that was a task last time is not looked into again, which keeps `add` quick in a large backlog. */
@@ -79,7 +85,7 @@ function keepBlock(path: string, name: string, lines: string[]): void {
 }
 
 function names(dir: string): string[] {
-  return (existsSync(dir) && unlessMissing(() => readdirSync(dir))) || [];
+  return existsSync(dir) ? (unlessMissing(() => readdirSync(dir)) ?? []) : [];
 }
 
 /** A line break cannot be escaped in a pattern, so it is matched as any character. */

@@ -39,7 +39,7 @@ export const search = defineOperation({
 
 function excerpt(body: string, words: string[]): string {
   const positionIn = (line: string): number => Math.max(...words.map((word) => folded(line).indexOf(word)));
-  const line = body.split('\n').find((line) => !line.startsWith('# ') && positionIn(line) >= 0) ?? '';
+  const line = body.split('\n').find((line) => !/^#+ /.test(line) && positionIn(line) >= 0) ?? '';
   const start = Math.max(0, positionIn(line) - 40);
   return oneLine(`${start > 0 ? '…' : ''}${line.slice(start)}`, 120);
 }
