@@ -1,5 +1,5 @@
 // Builds dist/: one bundle, its bytecode, and the loader that is the command.
-import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
@@ -58,5 +58,6 @@ const script = new Script(source);
 setFlagsFromString('--lazy');
 writeFileSync('dist/bytecode/_all', script.createCachedData());
 warmShortCommands();
+cpSync('src/operations/demo/project', 'dist/demo', { recursive: true });
 copyFileSync('.build/loader.cjs', 'dist/taskgate.cjs');
 chmodSync('dist/taskgate.cjs', 0o755);

@@ -21,7 +21,7 @@ export type CommandSpec<Name extends OperationName = OperationName> = {
   /** What `--json` prints, where that is not the whole result. */
   json?(output: OutputOf<Name>): unknown;
   /** A result that is printed as usual but exits 1. */
-  failed?(output: OutputOf<Name>): boolean;
+  failed?(output: OutputOf<Name>, options: Record<string, unknown>): boolean;
 };
 
 export type View<Name extends OperationName> = (output: OutputOf<Name>, options: Record<string, unknown>) => string;

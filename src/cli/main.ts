@@ -6,6 +6,7 @@ import { buildProgram } from './program.ts';
 const EXIT_CODES: Record<ErrorKind, number> = { invalid: 2, missing: 2, conflict: 1, refused: 1, failed: 1 };
 
 async function main(argv: string[]): Promise<void> {
+  if (argv[0] === '_watch') return (await import('../runs/watch/watcher.ts')).watcherMain();
   try {
     await (await buildProgram(argv)).parseAsync(argv, { from: 'user' });
   } catch (thrown) {

@@ -54,8 +54,9 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
   command.action(async () => {
     const options = command.optsWithGlobals();
     const context = cliContext(options.root, showProgress);
+    if (!options.json) context.stream = (text) => printText(STDOUT, text);
     const output = await callOperation(spec.operation, readInput(), context).finally(clearProgress);
-    if (spec.failed?.(output)) process.exitCode = 1;
+    if (spec.failed?.(output, options)) process.exitCode = 1;
     if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
     else printText(STDOUT, (await spec.view())(output, options));
   });

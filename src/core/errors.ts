@@ -21,6 +21,11 @@ const ERROR_KINDS = {
   agent_unavailable: 'refused',
   reviewer_unavailable: 'refused',
   sandbox_unavailable: 'refused',
+  supervision_unknown: 'refused',
+  cannot_detach: 'refused',
+  not_running: 'refused',
+  not_launchable: 'refused',
+  person_required: 'refused',
   gates_not_passed: 'refused',
   dependency_cycle: 'refused',
   invalid_transition: 'refused',
@@ -31,6 +36,8 @@ const ERROR_KINDS = {
   disk_full: 'failed',
   io_error: 'failed',
   git_failed: 'failed',
+  watcher_failed: 'failed',
+  processes_survived: 'failed',
   internal_error: 'failed',
 } as const;
 

@@ -18,7 +18,7 @@ export function git(repository: Repository, args: string[], options: GitOptions 
   if (/No space left on device|Out of diskspace/.test(stderr)) {
     throw new TaskgateError('disk_full', `The disk that holds ${repository.worktree} is full. Free some space.`);
   }
-  throw new TaskgateError('git_failed', `git ${args[0]} failed in ${repository.worktree}: ${stderr.trim()}`);
+  throw new TaskgateError('git_failed', `git failed in ${repository.worktree}: ${stderr.trim()}`);
 }
 
 /** Uses node:child_process directly, because loading execa would take longer than a query's git calls. */
@@ -39,6 +39,8 @@ export function tryGit(
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_REPLACE_OBJECTS: '1',
       LC_ALL: 'C',
+      // `--config-env=KEY=TASKGATE_EMPTY` blanks a setting, whatever characters its name holds.
+      TASKGATE_EMPTY: '',
       ...env,
     },
   });

@@ -8,10 +8,12 @@ export type Context = Location & {
   /** Aborted when the caller stops listening. Work that is already detached goes on. */
   signal?: AbortSignal;
   report?: (progress: Progress) => void;
+  /** Where given, a long text goes here as it is made, and not into the result. */
+  stream?: (text: string) => void;
 };
 
-/** `event` is a line worth keeping, `status` replaces the last status, and `output` is part of a streamed result. */
-export type Progress = { kind: 'event' | 'status' | 'output'; text: string };
+/** `event` is a line worth keeping, and `status` replaces the last status. */
+export type Progress = { kind: 'event' | 'status'; text: string };
 
 /**
  * - `read` writes nothing but caches.

@@ -4,10 +4,14 @@ import { backlogOperations } from './backlog/table.ts';
 import { doctorOperations } from './doctor/table.ts';
 import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
+import { queryOperations } from './queries/table.ts';
+import { runOperations } from './runs/table.ts';
 import { workspaceOperations } from './workspace/table.ts';
 
 /** Everything Taskgate can do. Each interface translates its protocol to these, and holds no rule of its own. */
 export const operations = {
+  ...runOperations,
+  ...queryOperations,
   ...workspaceOperations,
   ...doctorOperations,
   ...backlogOperations,

@@ -89,6 +89,6 @@ function names(dir: string): string[] {
 }
 
 /** A line break cannot be escaped in a pattern, so it is matched as any character. */
-function literal(path: string): string {
+export function literal(path: string): string {
   return path.replace(/[\\*?[\] ]/g, '\\$&').replace(/[\n\r]/g, '?');
 }

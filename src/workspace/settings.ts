@@ -40,7 +40,7 @@ const Limits = section({
   review_time: z.prefault(duration(), '30m'),
   review_tool_calls: z.prefault(count(), 300),
   exit_grace: z.prefault(duration(), '10s'),
-  retry_delay: z.prefault(duration(), '15s'),
+  retry_delay: z.prefault(duration(), '5s'),
 });
 
 const CommandAgent = section({

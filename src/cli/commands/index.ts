@@ -2,9 +2,12 @@ import type { CommandGroup } from '../command.ts';
 import { backlogCommands, sharingCommands } from './backlog.ts';
 import { doctorCommands } from './doctor.ts';
 import { projectCommands } from './projects.ts';
+import { runCommands, watchCommands } from './runs.ts';
 import { workspaceCommands } from './workspace.ts';
 
 export const commandGroups: CommandGroup[] = [
+  runCommands,
+  watchCommands,
   backlogCommands,
   sharingCommands,
   projectCommands,

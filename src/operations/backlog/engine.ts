@@ -1,23 +1,27 @@
-// Where the backlog meets runs. Only a task with a .runner/ folder has ever had one.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TaskgateError } from '../../core/errors.ts';
 import type { Task, TaskLocation } from '../../tasks/task.ts';
 import type { Context } from '../operation.ts';
 
+// Where the backlog meets runs. The engine is loaded only for a task that has had one.
+
 /** Called before any change to `completed`. */
 export async function assertMayComplete(task: Task): Promise<void> {
-  if (!existsSync(join(task.dir, '.runner'))) return;
-  throw new TaskgateError(
-    'gates_not_passed',
-    `An author has worked on task ${task.id}, so it completes through review.`,
-  );
+  if (wasLaunched(task)) (await import('../runs/status-changes.ts')).assertGatesPass(task);
 }
 
 /** Called after a change to `completed` or `cancelled`. Lines for the user go to `context.report`. */
-export async function afterStatusChange(_task: Task, _context: Context): Promise<void> {}
+export async function afterStatusChange(task: Task, context: Context): Promise<void> {
+  if (!wasLaunched(task)) return;
+  const { recordCancellation, recordCompletion } = await import('../runs/status-changes.ts');
+  await (task.status === 'completed' ? recordCompletion : recordCancellation)(task, context);
+}
 
-/** A live run counts as a claim. */
-export async function liveRun(_task: TaskLocation): Promise<boolean> {
-  return false;
+/** A live run counts as a claim, and so does one that cannot be proven gone. */
+export async function liveRun(task: TaskLocation): Promise<boolean> {
+  return wasLaunched(task) && (await import('../../runs/report/supervision.ts')).supervisionOf(task).any !== 'dead';
+}
+
+function wasLaunched({ dir }: TaskLocation): boolean {
+  return existsSync(join(dir, '.runner')) || existsSync(join(dir, 'reviews'));
 }

@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { parse } from '../core/schema.ts';
+import { timestamp } from '../core/time.ts';
+import type { Repository } from '../git/repository.ts';
+import { Snapshot } from '../git/snapshot.ts';
+import { ProcessIdentity } from '../process/identity.ts';
+import { ProcessTree } from '../process/tree.ts';
+import { extendChain, type Link, lastLink } from '../store/chain.ts';
+import { Holder } from './holder.ts';
+
+/** One task's exclusive right to write the repository. */
+export const Hold = z.object({
+  holder: Holder,
+  /** Relative to the common git directory, so that the hold survives a move. */
+  worktree: z.string(),
+  since: z.string(),
+  /** What the author was given. */
+  base: Snapshot,
+  /** What its last run left. */
+  last: Snapshot,
+  /** The runs that changed something. */
+  run_ids: z.array(z.string()),
+  /** The watcher, while there is one. */
+  claimant: z.nullable(ProcessIdentity),
+  /** The author is outside the engine, and may be writing for as long as its claim on the task lasts. */
+  leased: z.optional(z.boolean()),
+  /** The run that may be writing now. */
+  scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
+});
+export type Hold = z.output<typeof Hold>;
+
+const State = z.object({ holds: z.array(Hold) });
+
+/** What happened, and every hold that is open after it. So the last record alone gives the state. */
+export type LedgerEntry = {
+  record: 'claimed' | 'opened' | 'closed' | 'parked' | 'released' | 'completion_accepted';
+  holds: Hold[];
+} & Record<string, unknown>;
+
+export function ledgerPath({ common_dir }: Repository): string {
+  return join(common_dir, 'taskgate', 'admission.jsonl');
+}
+
+export function readHolds(repository: Repository): Hold[] {
+  return holdsAfter(repository, lastLink(ledgerPath(repository)));
+}
+
+/** Appends what `decide` makes of the open holds. It is asked again if another process appended first. */
+export function recordInLedger<Entry extends LedgerEntry>(
+  repository: Repository,
+  decide: (holds: Hold[]) => Entry | undefined,
+): Promise<Entry | undefined> {
+  return extendChain(ledgerPath(repository), (last) => {
+    const entry = decide(holdsAfter(repository, last));
+    return entry && { schema_version: 1, at: timestamp(), ...entry };
+  });
+}
+
+/** A last record that cannot be understood is an error, never an empty ledger: it may hold the repository. */
+function holdsAfter(repository: Repository, last: Link | undefined): Hold[] {
+  return last ? parse(State, last, `The last record of ${ledgerPath(repository)}`, 'invalid_file').holds : [];
+}

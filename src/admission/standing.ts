@@ -1,0 +1,46 @@
+import { resolve } from 'node:path';
+import { findRepository, type Repository } from '../git/repository.ts';
+import { isBackAt, type Snapshot } from '../git/snapshot.ts';
+import { combined, liveness } from '../process/identity.ts';
+import { treeLiveness } from '../process/tree.ts';
+import { type Claim, liveClaim } from '../tasks/claims.ts';
+import { measure } from '../workspace/measure.ts';
+import { findHolder, workspaceOf } from './holder.ts';
+import type { Hold } from './ledger.ts';
+
+export type ReleaseReason = 'no_change' | 'reverted' | 'cancelled' | 'abandoned';
+
+/** What a recorded hold amounts to now. */
+export type Standing =
+  | { kind: 'writing'; liveness: 'alive' | 'unknown' }
+  | { kind: 'claimed'; claim: Claim }
+  | { kind: 'unreviewed'; now: Snapshot | undefined }
+  | { kind: 'lapsed'; reason: ReleaseReason };
+
+/** Judged from the kernel and the files. The holder's status counts only when it says cancelled. */
+export function standingOf(hold: Hold, repository: Repository): Standing {
+  const writers = combined([
+    hold.claimant ? liveness(hold.claimant) : 'dead',
+    hold.scope?.processes ? treeLiveness(hold.scope.processes) : 'dead',
+  ]);
+  if (writers !== 'dead') return { kind: 'writing', liveness: writers };
+  const task = findHolder(hold.holder, repository);
+  if (task?.status === 'cancelled') return { kind: 'lapsed', reason: 'cancelled' };
+  const claim = hold.leased && task && liveClaim(task, task.claimed_by);
+  if (claim) return { kind: 'claimed', claim };
+  const worktree = worktreeOf(hold, repository);
+  const now = worktree && measure(workspaceOf(hold.holder, repository), worktree, { keep: false, known: hold.last });
+  return now && isBackAt(hold.base, now) ? { kind: 'lapsed', reason: emptyReason(hold) } : { kind: 'unreviewed', now };
+}
+
+export function emptyReason(hold: Hold): ReleaseReason {
+  return hold.run_ids.length > 0 ? 'reverted' : 'no_change';
+}
+
+/** The checkout that the hold was taken in, which may be another linked worktree. Undefined if it was removed. */
+export function worktreeOf(hold: Hold, repository: Repository): Repository | undefined {
+  const path = resolve(repository.common_dir, hold.worktree);
+  if (path === repository.worktree) return repository;
+  const found = findRepository(path);
+  return found?.worktree === path && found.common_dir === repository.common_dir ? found : undefined;
+}

@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import * as z from 'zod/mini';
+import { Subject } from '../review/subject.ts';
+import { appendRecord, readRecords } from '../store/lines.ts';
+import type { TaskLocation } from '../tasks/task.ts';
+import { Gate } from './gates.ts';
+
+export const RECEIPTS_FILE = 'reviews/receipts.jsonl';
+
+/** What a completion rested on. Writing it is the moment of completion, and later work does not undo it. */
+export const Receipt = z.object({
+  schema_version: z.literal(1),
+  receipt_id: z.string(),
+  completed_at: z.string(),
+  task: z.number(),
+  subject: Subject,
+  repositories: z.array(
+    z.object({
+      repository: z.string(),
+      base: z.string(),
+      tree: z.string(),
+      head: z.nullable(z.string()),
+      /** The task held the repository, whose ledger therefore has a copy of this receipt. */
+      held: z.boolean(),
+    }),
+  ),
+  checks: z.array(z.object({ command: z.string(), passed: z.boolean(), run_id: z.nullable(z.string()) })),
+  author: z.object({ runner: z.string(), family: z.string() }),
+  /** Null where the assurance needs no review, and for an override. */
+  reviewer: z.nullable(z.object({ runner: z.string(), family: z.string(), round: z.number() })),
+  assurance: z.string(),
+  rounds: z.number(),
+  /** Some run was outside any sandbox, by the user's choice. */
+  unconfined: z.boolean(),
+  override: z.nullable(z.object({ by: z.string(), reason: z.string(), failing_gates: z.array(Gate) })),
+  /** The last binding and run that it covers. Later ones are new work. */
+  admission_id: z.string(),
+  last_run_id: z.nullable(z.string()),
+});
+export type Receipt = z.output<typeof Receipt>;
+
+export function readReceipts({ dir }: TaskLocation): Receipt[] {
+  return readRecords(join(dir, RECEIPTS_FILE), Receipt);
+}
+
+export function writeReceipt({ dir }: TaskLocation, receipt: Receipt): void {
+  appendRecord(join(dir, RECEIPTS_FILE), receipt);
+}

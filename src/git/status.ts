@@ -1,0 +1,38 @@
+import { git } from './git.ts';
+import type { Repository } from './repository.ts';
+
+/** Paths are git's bytes, one to a character; `pathText` and `pathOnDisk` turn them into what others need. */
+export type Status = {
+  head: string | null;
+  /** How the index differs from HEAD: a path with its staged mode and blob. */
+  staged: { path: string; entry: string }[];
+  /** Tracked paths whose file differs from the index. */
+  modified: string[];
+  untracked: string[];
+};
+
+/** Never enters a submodule, whose git settings an author may have written. */
+export function readStatus(repository: Repository, config: string[] = []): Status {
+  const flags = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '-uall', '--no-renames'];
+  const text = git(repository, [...config, 'status', ...flags, '--ignore-submodules=dirty'], { encoding: 'latin1' });
+  const status: Status = { head: null, staged: [], modified: [], untracked: [] };
+  for (const line of text.split('\0')) {
+    const fields = line.split(' ');
+    const [kind, sides = ''] = fields;
+    if (line.startsWith('# branch.oid ') && fields[2] !== '(initial)') status.head = fields[2] ?? null;
+    if (kind === '?') status.untracked.push(line.slice(2));
+    if (kind !== '1' && kind !== 'u') continue;
+    const path = fields.slice(kind === '1' ? 8 : 10).join(' ');
+    if (sides[0] !== '.') status.staged.push({ path, entry: `${fields[4]} ${fields[7]}` });
+    if (sides[1] !== '.') status.modified.push(path);
+  }
+  return status;
+}
+
+export function pathText(path: string): string {
+  return Buffer.from(path, 'latin1').toString();
+}
+
+export function pathOnDisk({ worktree }: Repository, path: string): Buffer {
+  return Buffer.concat([Buffer.from(`${worktree}/`), Buffer.from(path, 'latin1')]);
+}

@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { shellQuote } from '../../core/text.ts';
+import { withoutRepositoryVariables } from '../../git/git.ts';
+import { confineProblem } from '../../sandbox/confine.ts';
+import { defineOperation } from '../operation.ts';
+import { Launched } from '../runs/launching.ts';
+import { run } from '../runs/run.ts';
+
+const TITLE = 'Add total(items) to the cart, right to the cent';
+
+export const demo = defineOperation({
+  input: z.strictObject({}),
+  output: Launched,
+  async run(_input, context) {
+    const say = (text: string): void => context.report?.({ kind: 'event', text });
+    const dir = realpathSync(mkdtempSync(join(tmpdir(), 'taskgate-demo-')));
+    const shop = join(dir, 'shop');
+    const canConfine = !confineProblem();
+    const { TASK_AGENT_CHILD_RUNNER, ...env } = withoutRepositoryVariables(context.env);
+    cpSync(join(dirname(import.meta.filename), 'demo'), dir, { recursive: true });
+    writeFileSync(join(shop, 'taskgate.yaml'), settings(dir, canConfine));
+    commitAll(shop, env);
+
+    say('A demo with scripted agents: no model is called and nothing is spent. The engine is the real one.');
+    if (!canConfine) say('No sandbox can start here, so the two scripts run with `sandbox: none`.');
+    say(`To look around afterwards: cd ${shellQuote(shop)}\n`);
+    return run.run({ task: TITLE }, { ...context, env, cwd: shop, root: shop });
+  },
+});
+
+function settings(dir: string, canConfine: boolean): string {
+  const agent = (role: string): string =>
+    `  scripted-${role}: { command: ${JSON.stringify([process.execPath, join(dir, 'agents', `${role}.mjs`)])}, family: ${role}-script }`;
+  return [
+    'author: scripted-author',
+    'reviewer: scripted-reviewer',
+    'checks: [node check.mjs]',
+    `sandbox: ${canConfine ? 'required' : 'none'}`,
+    'agents:',
+    agent('author'),
+    agent('reviewer'),
+    '',
+  ].join('\n');
+}
+
+/** The user's own identity, signing and hooks have no part in a demo. */
+function commitAll(cwd: string, env: NodeJS.ProcessEnv): void {
+  const git = (...args: string[]): unknown => execFileSync('git', args, { cwd, env, stdio: 'pipe' });
+  git('init', '-q');
+  const config = {
+    'user.name': 'Taskgate demo',
+    'user.email': 'demo@example.com',
+    'commit.gpgsign': 'false',
+    'core.hooksPath': '.git/hooks',
+  };
+  for (const entry of Object.entries(config)) git('config', ...entry);
+  git('add', '-A');
+  git('commit', '-qm', 'Start the shop');
+}

@@ -1,0 +1,3 @@
+export function lineTotal({ price, quantity }) {
+  return price * quantity;
+}

@@ -1,0 +1,146 @@
+import { resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { assertCanDetach, startWatcher } from '../../runs/launch/launch.ts';
+import { type LaunchRequest, planLaunch } from '../../runs/launch/plan.ts';
+import { assertAdmissible, assertLaunchable, assertRunnable } from '../../runs/launch/preflight.ts';
+import { readJournal } from '../../runs/records/journal.ts';
+import type { Goal, Plan } from '../../runs/records/launch.ts';
+import { readLaunch } from '../../runs/records/runner-file.ts';
+import { follow } from '../../runs/report/follow.ts';
+import { Summary, summarise } from '../../runs/report/summary.ts';
+import { assertIdle } from '../../runs/watch/take.ts';
+import { readTask, type Task, type TaskLocation } from '../../tasks/task.ts';
+import type { Context } from '../operation.ts';
+
+export const DryRun = z.object({
+  dry_run: z.literal(true),
+  id: z.nullable(z.number()),
+  author: z.string(),
+  runner_resolution: z.string(),
+  reviewer: z.nullable(z.string()),
+  assurance: z.string(),
+  sandbox_mode: z.string(),
+  repositories: z.array(z.string()),
+  checks: z.array(z.string()),
+});
+export const Launched = z.union([Summary, DryRun]);
+export type Launched = z.output<typeof Launched>;
+
+export type LaunchInput = Omit<LaunchRequest, 'goal' | 'root' | 'cwd' | 'env' | 'actor'> & {
+  foreground?: boolean | undefined;
+  dry_run?: boolean | undefined;
+  /** Wait for the end, and tell what happens meanwhile. */
+  follow?: boolean;
+};
+
+/** The one way that `run`, `author`, `review` and `submit` start a task. */
+export async function launchTask(
+  location: TaskLocation,
+  goal: Goal,
+  input: LaunchInput,
+  context: Context,
+): Promise<Launched> {
+  const task = input.dry_run ? readTask(location) : await recovered(location, context);
+  if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed')
+    return summarise(task);
+  assertIdle(task);
+  assertLaunchable(task, goal);
+  const plan = prepareLaunch(task, goal, input, context);
+  if (!input.dry_run) return startAndFollow(task, plan, input, context);
+  assertAdmissible(task, plan);
+  return describePlan(plan, task.id);
+}
+
+/** With only a root, it is for a task that does not exist yet. */
+export function prepareLaunch(
+  target: Task | { root: string },
+  goal: Goal,
+  input: LaunchInput,
+  { cwd, env, actor }: Context,
+): Plan {
+  if (!input.follow && !input.foreground && !input.dry_run) assertCanDetach(env);
+  const assurance_config = input.assurance_config && resolve(cwd, input.assurance_config);
+  const request = { ...input, assurance_config, goal, root: target.root, cwd, env, actor };
+  const plan = planLaunch(request, 'dir' in target ? target : undefined);
+  assertRunnable(target.root, plan);
+  return plan;
+}
+
+export async function startAndFollow(
+  task: Task,
+  plan: Plan,
+  input: Pick<LaunchInput, 'follow' | 'foreground'> & { reattaching?: boolean },
+  context: Context,
+): Promise<Summary> {
+  const follows = input.follow || input.foreground;
+  // Taken before the watcher starts, so that Ctrl-C is never silent about a run that goes on.
+  const signal = follows ? (context.signal ?? new AbortController().signal) : undefined;
+  const skip = readJournal(task).runs.length;
+  const foreground = input.foreground ? signal : undefined;
+  const watcher = await startWatcher(task, plan, { env: context.env, foreground, reattaching: input.reattaching });
+  try {
+    await watcher.underWay;
+    for (const text of [...(follows ? [introduce(task, plan)] : []), ...notices(plan)])
+      context.report?.({ kind: 'event', text });
+    if (follows) {
+      await follow(task, { ...briefly(context), skip, ended: watcher.ended, signal: foreground ? undefined : signal });
+      if (foreground || !signal?.aborted) await watcher.ended;
+    }
+  } finally {
+    watcher.leave();
+  }
+  return summarise(task);
+}
+
+export function briefly({ report }: Context): {
+  detail: 'brief';
+  say(text: string): void;
+  showStatus(text: string): void;
+} {
+  return {
+    detail: 'brief',
+    say: (text) => report?.({ kind: 'event', text }),
+    showStatus: (text) => report?.({ kind: 'status', text }),
+  };
+}
+
+export function describePlan(plan: Plan, id: number | null): z.output<typeof DryRun> {
+  const { pair, assurance_strategy, decision } = plan.binding;
+  return {
+    dry_run: true,
+    id,
+    author: pair.author_runner,
+    runner_resolution: plan.runner_resolution,
+    reviewer: pair.reviewer_runner ?? null,
+    assurance: decision === 'exempt' ? 'read_only_lookup' : assurance_strategy,
+    sandbox_mode: plan.sandbox_mode,
+    repositories: plan.repositories.map(({ worktree }) => worktree),
+    checks: plan.required_checks,
+  };
+}
+
+/** The task, once any completion that a killed watcher had begun is finished. */
+export async function recovered(location: TaskLocation, { actor }: Context): Promise<Task> {
+  const task = readTask(location);
+  if (!readLaunch(task)) return task;
+  return (await import('../../runs/launch/settle.ts')).finishCompletion(task, actor);
+}
+
+function introduce({ id, title }: Task, plan: Plan): string {
+  const { author, reviewer, repositories } = describePlan(plan, id);
+  return `Task ${id}: ${title}\nAuthor ${author}, reviewer ${reviewer ?? 'none'}, in ${repositories.join(', ') || 'no repository'}`;
+}
+
+function notices({ settings, binding, repositories, goal }: Plan): string[] {
+  const unpriced = [binding.pair.author_runner, binding.pair.reviewer_runner].filter(
+    (name) => name && name !== 'claude',
+  );
+  return [
+    settings.limits.cost_usd &&
+      unpriced.length > 0 &&
+      `Note: limits.cost_usd cannot count ${[...new Set(unpriced)].join(' or ')}, which reports no cost.`,
+    goal !== 'review' &&
+      repositories.length === 0 &&
+      'Note: with no repository, the author can write only its notebook. Name one with --repo.',
+  ].filter((notice) => typeof notice === 'string');
+}

@@ -1,0 +1,42 @@
+import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
+import { assertCanDetach } from '../../runs/launch/launch.ts';
+import { Summary, summarise } from '../../runs/report/summary.ts';
+import { assertIdle } from '../../runs/watch/take.ts';
+import { task } from '../backlog/inputs.ts';
+import { defineOperation } from '../operation.ts';
+import { taskAt } from './find.ts';
+import { authoring, manner, reviewerModel, where } from './inputs.ts';
+import { Launched, launchTask, recovered, startAndFollow } from './launching.ts';
+
+export const author = defineOperation({
+  input: z.strictObject({ task, ...authoring }),
+  output: Launched,
+  run: (input, context) => launchTask(taskAt(context, input.task), 'author', input, context),
+});
+
+export const review = defineOperation({
+  input: z.strictObject({ task, ...where, model: reviewerModel, ...manner }),
+  output: Launched,
+  run: ({ model, ...input }, context) =>
+    launchTask(taskAt(context, input.task), 'review', { ...input, reviewer_model: model }, context),
+});
+
+export const reattach = defineOperation({
+  input: z.strictObject({ task, foreground: manner.foreground }),
+  output: Summary,
+  async run({ foreground, ...input }, context) {
+    const found = taskAt(context, input.task);
+    const launch = assertIdle(found);
+    if (!launch || launch.ending) {
+      throw new TaskgateError(
+        'not_running',
+        `Task ${found.id} has lost no watcher. Start it with \`taskgate run ${found.id}\`.`,
+      );
+    }
+    if (!foreground) assertCanDetach(context.env);
+    const task = await recovered(found, context);
+    if (summarise(task).run === 'ended') return summarise(task);
+    return startAndFollow(task, launch.plan, { foreground, reattaching: true }, context);
+  },
+});

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { TaskgateError } from '../../core/errors.ts';
+import { findRepository, type Repository, requireRepository } from '../../git/repository.ts';
+import type { Task } from '../../tasks/task.ts';
+import type { Launch } from '../records/launch.ts';
+
+/** Where a task's work lies. Its last launch says, unless those folders have since been moved. */
+export function repositoriesOf(task: Task, launch: Launch | undefined): Repository[] {
+  const launched = launch?.plan.repositories;
+  if (launched?.every(({ git_dir, worktree }) => existsSync(git_dir) && existsSync(worktree))) return launched;
+  return task.repos.map(requireRepository);
+}
+
+/**
+ * Those named, else the task's own, else the current one. Unfinished work keeps the repositories that it has, in their
+ * order, so that no part of it can be left out of the review.
+ */
+export function chooseRepositories(
+  named: string[],
+  cwd: string,
+  task: Task | undefined,
+  unfinished: Launch | undefined,
+): Repository[] {
+  const kept = task && unfinished ? repositoriesOf(task, unfinished) : [];
+  const wanted = (named.length > 0 ? named.map((dir) => resolve(cwd, dir)) : (task?.repos ?? [])).map(
+    requireRepository,
+  );
+  const current = unfinished || wanted.length > 0 ? undefined : findRepository(cwd);
+  const chosen = new Map<string, Repository>();
+  for (const repository of [...kept, ...wanted, ...(current ? [current] : [])]) {
+    const twin = chosen.get(repository.common_dir) ?? repository;
+    if (twin.worktree !== repository.worktree) {
+      throw new TaskgateError(
+        'validation_error',
+        `${twin.worktree} and ${repository.worktree} are checkouts of one repository, and a task works in only one. Keep to the first.`,
+      );
+    }
+    chosen.set(repository.common_dir, twin);
+  }
+  return [...chosen.values()];
+}

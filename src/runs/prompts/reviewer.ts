@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { hasObject, writePatch } from '../../git/diff.ts';
+import type { Repository } from '../../git/repository.ts';
+import { nextFindingId } from '../../review/finding-ids.ts';
+import { describeRound } from '../../review/findings-file.ts';
+import type { Work } from '../decide/observe.ts';
+import type { Launch } from '../records/launch.ts';
+import { runFiles } from '../records/paths.ts';
+import { guidanceFor } from './guidance.ts';
+import { fenced, headOf, joinParts, list, type Part, section, standingInstructions, taskSection } from './shared.ts';
+import verdictRules from './verdict.md';
+
+const INLINE_DIFF_BYTES = 96 * 1024;
+const ROUNDS_SHOWN = 5;
+
+type Setting = { notebook: string; runDir: string; resumed: boolean };
+
+/** It ends in prose, so that an agent which echoes its prompt has not thereby given a verdict. */
+export function reviewerPrompt(work: Work, launch: Launch, setting: Setting): string {
+  const last = work.runs.at(-1)?.outcome;
+  return joinParts(
+    !setting.resumed && briefing(work, launch, setting),
+    section('Your answer', verdictRules),
+    last?.kind === 'unusable_verdict' && section('Your last answer could not be used', last.problem),
+    'Review the work now, and give your answer.',
+  );
+}
+
+function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Setting): Part {
+  const { task, rounds, subject } = work;
+  const reviewed = work.runs.findLast(({ outcome }) => outcome.kind === 'reviewed')?.subject;
+  const diffs = (name: string, from: (string | undefined)[]): Part[] =>
+    plan.repositories.map((repository, index) =>
+      describeDiff(repository, from[index], subject.trees[index], join(runDir, `${name}-${index + 1}.patch`)),
+    );
+  const ids = rounds.flatMap(({ findings }) => findings.map(({ id }) => id));
+  return joinParts(
+    guidanceFor('reviewer', task.root, plan.settings),
+    standingInstructions(work, plan),
+    taskSection(work, plan),
+    section(
+      'The change',
+      ...diffs(
+        'change',
+        bases.map(({ tree }) => tree),
+      ),
+    ),
+    list(
+      'These checks were run on exactly this work, and passed:',
+      work.checks.flatMap(({ command, result }) =>
+        result?.passed ? `\`${command}\`, with its output in ${runFiles(task, result.run_id).stdout}` : [],
+      ),
+    ),
+    `Your notebook, the one folder that you can write, is ${notebook}. It holds copies of the author's plan, verification, findings and deliverables, where there are any.`,
+    reviewed &&
+      section(
+        'Earlier rounds',
+        ...rounds.slice(-ROUNDS_SHOWN).map(describeRound),
+        'First see whether each earlier finding is mended. Report one that is not under its old id, and number new ' +
+          `ones from ${nextFindingId(ids)}. Raise nothing new about unchanged code unless it blocks.`,
+      ),
+    reviewed &&
+      section(
+        'What changed since the last review',
+        ...diffs('since-last-review', stillStored(reviewed.trees, plan.repositories)),
+      ),
+  );
+}
+
+function describeDiff(repository: Repository, from: string | undefined, to: string | undefined, file: string): Part {
+  if (!from || !to) return undefined;
+  if (from === to) return `Nothing changed in ${repository.worktree}.`;
+  writePatch(repository, from, to, file);
+  return `In ${repository.worktree}, \`git diff ${from} ${to}\`:\n\n${fenced(headOf(file, INLINE_DIFF_BYTES))}`;
+}
+
+/** Only the base is pinned, so `git gc` may have dropped the tree of an earlier round. */
+function stillStored(trees: string[], repositories: Repository[]): (string | undefined)[] {
+  return repositories.map((repository, index) =>
+    hasObject(repository, trees[index] ?? '') ? trees[index] : undefined,
+  );
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod/mini';
+import { Change } from '../../git/diff.ts';
+import { Repository } from '../../git/repository.ts';
+import { Snapshot } from '../../git/snapshot.ts';
+import { ProcessIdentity } from '../../process/identity.ts';
+import { Binding } from '../../review/binding.ts';
+import type { Settings } from '../../workspace/settings.ts';
+
+export const SandboxMode = z.enum(['read-only', 'workspace-write', 'danger-full-access']);
+export type SandboxMode = z.output<typeof SandboxMode>;
+
+/** `run` goes on to the end. `author` and `review` take that one step, and then wait for the next command. */
+export const Goal = z.enum(['run', 'author', 'review']);
+export type Goal = z.output<typeof Goal>;
+
+/** Everything that was decided before a launch. It is fixed from then on, so nothing that an agent writes can alter it. */
+export const Plan = z.object({
+  goal: Goal,
+  actor: z.string(),
+  repositories: z.array(Repository),
+  sandbox_mode: SandboxMode,
+  binding: Binding,
+  runner_resolution: z.string(),
+  models: z.object({ author: z.optional(z.string()), reviewer: z.optional(z.string()) }),
+  /** The author is a person or agent that the engine did not start. `base` is the commit that it began from. */
+  outside_author: z.optional(z.object({ base: z.optional(z.string()) })),
+  /** Checks given on the command line, which become the task's own. */
+  added_checks: z.array(z.string()),
+  required_checks: z.array(z.string()),
+  // Parsed when taskgate.yaml was read.
+  settings: z.custom<Settings>((value) => typeof value === 'object' && value !== null),
+});
+export type Plan = z.output<typeof Plan>;
+
+/** Why a task needs someone. The first two only wait for the next command. */
+export const BlockReason = z.enum([
+  'awaiting_review',
+  'rework_required',
+  'gates_failed',
+  'no_progress',
+  'no_verdict',
+  'stalled',
+  'budget_spent',
+  'memory_limit',
+  'review_limit',
+  'stopped',
+  'interrupted',
+  'login_required',
+  'agent_failed',
+  'sandbox_unavailable',
+  'candidate_changed',
+  'contract_changed',
+  'processes_survived',
+  'engine_error',
+]);
+export type BlockReason = z.output<typeof BlockReason>;
+
+export const Ending = z.object({
+  status: z.enum(['completed', 'blocked', 'cancelled']),
+  detail: z.nullable(BlockReason),
+  message: z.string(),
+});
+export type Ending = z.output<typeof Ending>;
+
+/** What the watcher outlives: its terminal, its caller's service, or nothing. */
+export const Boundary = z.object({
+  mode: z.enum(['systemd_scope', 'process_session', 'foreground_process']),
+  durability: z.enum(['independent_cgroup', 'caller_cgroup', 'caller_owned']),
+  unit: z.optional(z.string()),
+  reason: z.optional(z.string()),
+});
+export type Boundary = z.output<typeof Boundary>;
+
+/** One process's term as the owner of a task's run. */
+export const Launch = z.object({
+  id: z.string(),
+  watcher: ProcessIdentity,
+  boundary: Boundary,
+  plan: Plan,
+  /** What the first author was given, for each repository. */
+  bases: z.array(Snapshot),
+  /** Setbacks and lack of progress are counted within an attempt. Each command from a person begins a new one. */
+  attempt: z.string(),
+  /** Budgets are counted within an allowance. It is renewed only by continuing a task whose budget was spent. */
+  allowance: z.string(),
+  /** The receipt of an earlier completion, if the task was reopened. */
+  after_receipt: z.nullable(z.string()),
+  ending: z.optional(z.extend(Ending, { files_changed: z.number(), changes: z.array(Change) })),
+});
+export type Launch = z.output<typeof Launch>;
+
+export function blocked(detail: BlockReason, message: string): Ending {
+  return { status: 'blocked', detail, message };
+}
+
+export function awaitsCommand({ detail }: Ending): boolean {
+  return detail === 'awaiting_review' || detail === 'rework_required';
+}
+
+export function writes({ sandbox_mode }: Plan): boolean {
+  return sandbox_mode !== 'read-only';
+}

@@ -1,0 +1,123 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import type { Agent, Invocation, Session } from '../../agents/agent.ts';
+import { withoutAgentMarkers } from '../../agents/caller.ts';
+import { findAgent } from '../../agents/registry.ts';
+import { withoutRepositoryVariables } from '../../git/git.ts';
+import { answerSchemaOf, Verdict } from '../../review/verdict.ts';
+import { confine } from '../../sandbox/confine.ts';
+import { spentIn } from '../decide/facts.ts';
+import type { Work } from '../decide/observe.ts';
+import { authorPrompt, thingsToMend } from '../prompts/author.ts';
+import { reviewerPrompt } from '../prompts/reviewer.ts';
+import type { Started } from '../records/journal.ts';
+import type { Launch, Plan } from '../records/launch.ts';
+import type { RunFiles } from '../records/paths.ts';
+import { openNotebook } from './notebook.ts';
+import { confinementFor } from './protection.ts';
+
+/** A run that is ready to be spawned. */
+export type Prepared = { invocation: Invocation } & Pick<
+  Started,
+  'title' | 'confined' | 'command' | 'agent' | 'notebook' | 'resumes' | 'mending' | 'criteria'
+>;
+
+export async function prepareAgent(
+  kind: 'author' | 'review',
+  work: Work,
+  launch: Launch,
+  files: RunFiles,
+): Promise<Prepared> {
+  const { plan } = launch;
+  const role = kind === 'author' ? 'author' : 'reviewer';
+  const agent = agentFor(role, plan);
+  const resumes = sessionToResume(kind, agent, work);
+  const notebook = openNotebook(work.task, role);
+  const confined = isConfined(agent, role, plan);
+  const round = work.rounds.length + 1;
+  const { cost_usd } = plan.settings.limits;
+
+  const setting = { notebook, runDir: files.dir, resumed: !!resumes };
+  mkdirSync(files.dir, { recursive: true });
+  writeFileSync(files.stdin, `${(kind === 'author' ? authorPrompt : reviewerPrompt)(work, launch, setting)}\n`);
+  const invocation = agent.invocation({
+    role,
+    repositories: plan.repositories,
+    notebook,
+    runDir: files.dir,
+    confinement: confined
+      ? await confinementFor(work.task.root, plan, kind === 'author' ? 'writer' : 'reader', notebook)
+      : undefined,
+    model: plan.models[role],
+    session: resumes,
+    answerSchema: kind === 'review' && agent.kind !== 'command' ? answerSchemaOf(Verdict) : undefined,
+    maxCostUsd: cost_usd && cost_usd - (spentIn(work.runs, launch).cost_usd ?? 0),
+    env: {
+      ...childEnvironment(),
+      TASKGATE_ROLE: role,
+      TASKGATE_TASK: String(work.task.id),
+      TASKGATE_ROUND: String(round),
+      TASKGATE_NOTEBOOK: notebook,
+    },
+  });
+  return {
+    ...{ invocation, confined, notebook, resumes },
+    title: `Round ${round}: ${role} ${agent.name}${resumes ? ', resuming its session' : ''}`,
+    agent: { name: agent.name, kind: agent.kind, family: agent.family },
+    mending: kind === 'author' ? thingsToMend(work, launch) !== '' : undefined,
+    criteria: kind === 'review' ? work.contract.criteria.map(({ id }) => id) : undefined,
+  };
+}
+
+export async function prepareCheck(
+  command: string,
+  { task }: Work,
+  { plan }: Launch,
+  files: RunFiles,
+): Promise<Prepared> {
+  mkdirSync(files.dir, { recursive: true });
+  writeFileSync(files.stdin, '');
+  const start = { cwd: plan.repositories[0]?.worktree ?? task.dir, env: childEnvironment() };
+  const argv = ['/bin/sh', '-c', command];
+  const confined = plan.settings.sandbox === 'required';
+  const invocation = {
+    ...start,
+    argv: confined ? confine(argv, await confinementFor(task.root, plan, 'writer'), start) : argv,
+  };
+  return { invocation, confined, command, title: `Check: ${command}` };
+}
+
+export function agentFor(role: 'author' | 'reviewer', { binding, settings }: Plan): Agent {
+  return findAgent(
+    (role === 'author' ? binding.pair.author_runner : binding.pair.reviewer_runner) ?? '',
+    settings.agents,
+  );
+}
+
+/** `sandbox: none` frees only what Taskgate itself confines. Only an author can be given full access. */
+export function isConfined(
+  agent: Agent,
+  role: 'author' | 'reviewer',
+  plan: Pick<Plan, 'sandbox_mode' | 'settings'>,
+): boolean {
+  if (role === 'author' && plan.sandbox_mode === 'danger-full-access') return false;
+  return plan.settings.sandbox === 'required' || agent.kind === 'codex' || agent.kind === 'claude';
+}
+
+/** An author keeps one session throughout. A reviewer starts each round afresh, and resumes only an unfinished review. */
+function sessionToResume(kind: 'author' | 'review', agent: Agent, { runs, progressKey }: Work): Session | undefined {
+  for (const run of runs.toReversed().filter((run) => run.kind === kind)) {
+    const { outcome } = run;
+    if (run.agent?.name !== agent.name || (outcome.kind === 'agent_failed' && outcome.failure.kind === 'session_lost'))
+      break;
+    const isOver = outcome.kind === 'reviewed' || (outcome.kind === 'halted' && outcome.detail === 'review_limit');
+    if (kind === 'review' && (isOver || run.progress_key !== progressKey)) break;
+    if (run.session) return run.session;
+  }
+  return undefined;
+}
+
+/** A child must not take itself for part of the caller's session, nor reach the caller's workspace or server. */
+function childEnvironment(): NodeJS.ProcessEnv {
+  const { TASK_AGENT_ROOT, TASKS_INDEX_ROOT, TASKGATE_TOKEN, TASKGATE_URL, ...env } = process.env;
+  return withoutAgentMarkers(withoutRepositoryVariables(env));
+}

@@ -1,0 +1,41 @@
+import { formatDuration } from '../../core/time.ts';
+import type { Limits } from '../../workspace/settings.ts';
+import { exhaustion, type Spent } from '../decide/budget.ts';
+import type { Started } from '../records/journal.ts';
+import type { BlockReason } from '../records/launch.ts';
+
+export type Halt = { detail: BlockReason; message: string };
+
+export type Readings = {
+  kind: Started['kind'];
+  seconds: number;
+  silentSeconds: number;
+  toolCalls: number;
+  memoryBytes: number;
+  /** By this run and all before it. */
+  spent: Spent;
+};
+
+/** Why a run must be ended now, if it must. */
+export function brakeFor(readings: Readings, limits: Limits): Halt | undefined {
+  const { kind, seconds, silentSeconds, toolCalls, memoryBytes, spent } = readings;
+  const halt = (detail: BlockReason, what: string, setting: keyof Limits): Halt => ({
+    detail,
+    message: `The ${kind === 'review' ? 'reviewer' : kind} ${what} (limits.${setting}).`,
+  });
+  if (limits.memory && memoryBytes > limits.memory) {
+    return halt('memory_limit', `used more than ${Math.round(limits.memory / 2 ** 20)} MiB of memory`, 'memory');
+  }
+  if (silentSeconds >= limits.stall) return halt('stalled', `was silent for ${formatDuration(limits.stall)}`, 'stall');
+  if (kind === 'check') {
+    return seconds >= limits.time ? halt('stalled', `ran for ${formatDuration(limits.time)}`, 'time') : undefined;
+  }
+  if (kind === 'review' && seconds >= limits.review_time) {
+    return halt('review_limit', `ran for ${formatDuration(limits.review_time)}`, 'review_time');
+  }
+  if (kind === 'review' && toolCalls > limits.review_tool_calls) {
+    return halt('review_limit', `made more than ${limits.review_tool_calls} tool calls`, 'review_tool_calls');
+  }
+  const exhausted = exhaustion(spent, limits);
+  return exhausted ? { detail: 'budget_spent', message: exhausted } : undefined;
+}

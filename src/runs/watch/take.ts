@@ -1,0 +1,102 @@
+import { claimRepositories } from '../../admission/claim.ts';
+import { park } from '../../admission/release.ts';
+import { readReceipts } from '../../completion/receipt.ts';
+import { digest, randomId } from '../../core/ids.ts';
+import { timestamp } from '../../core/time.ts';
+import type { Repository } from '../../git/repository.ts';
+import { type Snapshot, snapshotOfCommit } from '../../git/snapshot.ts';
+import { identify } from '../../process/identity.ts';
+import { treeLiveness } from '../../process/tree.ts';
+import type { Task, TaskLocation } from '../../tasks/task.ts';
+import { ignoreOwnFiles } from '../../workspace/ignore.ts';
+import { measure, ownFilesIn } from '../../workspace/measure.ts';
+import { type Boundary, type Launch, type Plan, writes } from '../records/launch.ts';
+import { alreadyRunning, outOfSight, readLaunch, replaceLaunch, watcherLiveness } from '../records/runner-file.ts';
+import { unfinishedRun } from './adopt.ts';
+import { Owner } from './owner.ts';
+
+export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'caller_owned' };
+
+/**
+ * Makes this process the task's owner: first of its repositories, then of its run. A refusal leaves the task
+ * untouched. `reattaching` goes on with the last launch's attempt, where any other command begins a new one.
+ */
+export async function takeTask(task: Task, plan: Plan, boundary: Boundary, reattaching = false): Promise<Owner> {
+  const previous = assertIdle(task);
+  const last = previous?.ending?.status === 'completed' ? undefined : previous;
+  const watcher = identify(process.pid);
+  ignoreOwnFiles(task);
+  const bases = await takeRepositories(task, plan, last);
+  const launch: Launch = {
+    ...{ id: randomId(), watcher, boundary, plan, bases },
+    attempt: reattaching && last ? last.attempt : randomId(),
+    allowance: last && last.ending?.detail !== 'budget_spent' ? last.allowance : randomId(),
+    after_receipt: last ? last.after_receipt : (readReceipts(task).at(-1)?.receipt_id ?? null),
+  };
+  try {
+    await own(task, previous, launch);
+  } catch (error) {
+    for (const repository of plan.repositories) await park(repository, task);
+    throw error;
+  }
+  return new Owner(task, launch);
+}
+
+/** Becomes the owner only to settle the last launch's records. It needs no repository, so nothing can refuse it that. */
+export async function takeToSettle(task: Task, previous: Launch, actor: string): Promise<Owner> {
+  const { ending, ...rest } = previous;
+  const launch = {
+    ...rest,
+    id: randomId(),
+    watcher: identify(process.pid),
+    boundary: FOREGROUND,
+    plan: { ...rest.plan, actor },
+  };
+  await own(task, previous, launch);
+  return new Owner(task, launch);
+}
+
+/** Gives the last launch, once its watcher is proven gone. Its run may still be alive, to be adopted. */
+export function assertIdle(task: TaskLocation): Launch | undefined {
+  const launch = readLaunch(task);
+  const watcher = watcherLiveness(launch);
+  if (watcher === 'alive') throw alreadyRunning(task);
+  const run = unfinishedRun(task);
+  if (watcher === 'unknown' || (run && treeLiveness(run.processes) === 'unknown')) throw outOfSight(task);
+  return launch;
+}
+
+async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined): Promise<Snapshot[]> {
+  const { repositories, outside_author } = plan;
+  if (!writes(plan)) return repositories.map((repository) => measure(task.root, repository, { keep: true }));
+  const earlierBase = (repository: Repository): Snapshot | undefined => {
+    if (outside_author?.base)
+      return snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository));
+    // Cancelling released the hold and left the work. Reopened, the task is reviewed on all of it.
+    return last?.ending?.status === 'cancelled' && last.ending.files_changed > 0
+      ? last.bases[repositories.indexOf(repository)]
+      : undefined;
+  };
+  const adopting = unfinishedRun(task)?.run_id;
+  const claim = { task, claimant: identify(process.pid), adopting, earlierBase, leased: !!outside_author };
+  return (await claimRepositories(repositories, claim)).map(({ base }) => base);
+}
+
+function own(task: Task, previous: Launch | undefined, launch: Launch): Promise<void> {
+  const { plan, watcher } = launch;
+  const { author_runner, reviewer_runner } = plan.binding.pair;
+  return replaceLaunch(task, previous, {
+    runner: plan.goal === 'review' ? reviewer_runner : author_runner,
+    runner_resolution: plan.runner_resolution,
+    workflow: 'standard',
+    task_dir: task.dir,
+    started_at: timestamp(),
+    sandbox_mode: plan.sandbox_mode,
+    supervision_boundary: launch.boundary,
+    watcher_pid: watcher.pid,
+    watcher_process_identity: digest(watcher.start).replace('sha256:', ''),
+    pid_namespace: watcher.pid_namespace,
+    ...{ finished_at: undefined, exit_code: undefined, outcome: undefined },
+    launch,
+  });
+}
