@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { withoutRepositoryVariables } from '../git/git.ts';
+import type { Repository } from '../git/repository.ts';
 import type { Confinement } from '../sandbox/confinement.ts';
 import { places } from '../sandbox/home.ts';
 import { findProgram } from '../sandbox/programs.ts';
@@ -27,8 +28,7 @@ type Notes = z.output<typeof Notes>;
 /** Where every agent starts, and with what environment. Leaves the notes for `cleanUp`. */
 export function prepare(request: AgentRequest, notes: Omit<Notes, 'seal'> = {}): Omit<Invocation, 'argv'> {
   const { role, repositories, confinement, runDir, notebook } = request;
-  const seal = sealOf(confinement && role === 'author' ? repositories : []);
-  writeFileSync(join(runDir, NOTES_FILE), JSON.stringify({ ...notes, seal }));
+  leaveNotes(runDir, confinement && role === 'author' ? repositories : [], notes);
   const env = withoutAgentMarkers(withoutRepositoryVariables(request.env));
   if (notes.temp) env.TMPDIR = notes.temp;
   // These tools refuse to work with a read-only cache, and only an author may write the real ones.
@@ -36,6 +36,11 @@ export function prepare(request: AgentRequest, notes: Omit<Notes, 'seal'> = {}):
     for (const name of ['GOCACHE', 'UV_CACHE_DIR', 'npm_config_cache']) env[name] = join(notes.temp, name);
   }
   return { cwd: repositories[0]?.worktree ?? notebook, env };
+}
+
+/** Call before any confined process that may write these repositories, so that `cleanUp` can restore their seal. */
+export function leaveNotes(runDir: string, written: Repository[], notes: Omit<Notes, 'seal'> = {}): void {
+  writeFileSync(join(runDir, NOTES_FILE), JSON.stringify({ ...notes, seal: sealOf(written) }));
 }
 
 /** A temporary folder for all the commands of one run. Its path is short, because tests put sockets there. */

@@ -24,8 +24,14 @@ let probed: { problem: string | undefined } | undefined;
 
 /** Why nothing can be confined here, and the fix; undefined if the sandbox starts. */
 export function confineProblem(): string | undefined {
+  const problem = startProblem();
+  return problem && `${problem} To run unconfined instead, set \`sandbox: none\` in taskgate.yaml.`;
+}
+
+/** The same for Codex and Claude Code, which `sandbox: none` does not free. */
+export function startProblem(): string | undefined {
   probed ??= { problem: probe() };
-  return probed.problem && `${probed.problem} To run unconfined instead, set \`sandbox: none\` in taskgate.yaml.`;
+  return probed.problem;
 }
 
 function probe(): string | undefined {

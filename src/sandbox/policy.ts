@@ -19,7 +19,10 @@ export type Scope = {
 export function writerConfinement(scope: Scope & { writable: string[] }): Confinement {
   const { repositories, notebook, env = process.env } = scope;
   const roots = existing([notebook, ...repositories.flatMap(foldersOf)]);
-  const chosen = existing(scope.writable);
+  // An author can make a link in a repository, and must not get what it points at on its next run.
+  const isPlanted = (path: string): boolean =>
+    roots.some((root) => isWithin(root, path)) && existing([path])[0] !== path;
+  const chosen = existing(scope.writable.filter((path) => !isPlanted(path)));
   const caches = buildCaches(env);
   const granted = [...roots, ...chosen, ...existing(caches.writable)];
   const guarded = existing([...caches.readOnly, ...userSettings(env)]).filter(

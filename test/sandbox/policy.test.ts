@@ -95,6 +95,13 @@ describeWith(['bubblewrap'], 'the policy', () => {
     expect(writable([...open, `${other}/x`, '~/.gitconfig', '~/.codex/x', '~/.claude/x'])).toEqual(open);
   });
 
+  test('does not follow a link in the repository to grant what it points at', () => {
+    const box = scratch();
+    const repo = box.repository();
+    repo.sh('ln -s ../home build');
+    expect(confined(box, repo, { writable: [repo.path('build')] }).writable(['~/x', 'new'])).toEqual(['new']);
+  });
+
   test('gives a reader its notebook alone', () => {
     const box = scratch();
     const { writable } = confined(box, box.repository(), { notebook: box.folder('notes').dir }, readerConfinement);

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { confineProblem } from '../../sandbox/confine.ts';
+import { startProblem } from '../../sandbox/confine.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
 import { cleanUp, flag, makeTemp, notInstalled, prepare, withTemp } from '../launch.ts';
 import { claudeReader } from './reader.ts';
@@ -26,7 +26,7 @@ export const claude: Agent = {
   canReview: true,
   loginCommand: 'claude auth login',
   missing: () => notInstalled('claude', 'npm install -g @anthropic-ai/claude-code'),
-  sandboxProblem: confineProblem,
+  sandboxProblem: startProblem,
   invocation,
   reader: claudeReader,
   cleanUp,

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mainCheckout } from '../../git/repository.ts';
-import { confineProblem } from '../../sandbox/confine.ts';
+import { startProblem } from '../../sandbox/confine.ts';
 import { places } from '../../sandbox/home.ts';
 import type { Agent, AgentRequest, Invocation } from '../agent.ts';
 import { cleanUp, flag, makeTemp, notInstalled, prepare, withTemp } from '../launch.ts';
@@ -19,7 +19,7 @@ export const codex: Agent = {
   missing: () => notInstalled('codex', 'npm install -g @openai/codex'),
   sandboxProblem() {
     // Codex brings a bubblewrap of its own, so it is asked only where the system's does not work.
-    const problem = confineProblem();
+    const problem = startProblem();
     return problem && spawnSync('codex', ['sandbox', 'true'], { timeout: 20_000 }).status !== 0 ? problem : undefined;
   },
   invocation,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { builtInAgents } from '../../agents/registry.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
 import { findProgram } from '../../sandbox/programs.ts';
@@ -54,11 +55,11 @@ function settingsCheck(root: string): { settings?: Settings; check: Check } {
 function sandboxCheck(settings: Settings | undefined): Check {
   const name = 'sandbox';
   if (settings?.sandbox === 'none') {
-    return {
-      name,
-      status: 'warning',
-      detail: `\`sandbox: none\` is set. Remove it from ${SETTINGS_FILE} to confine runs.`,
-    };
+    const stuck = builtInAgents.find((agent) => agent.canReview && !agent.missing() && agent.sandboxProblem());
+    const detail = stuck
+      ? `\`sandbox: none\` does not free ${stuck.name}. ${stuck.sandboxProblem()}`
+      : `\`sandbox: none\` is set. Remove it from ${SETTINGS_FILE} to confine checks and every agent.`;
+    return { name, status: 'warning', detail };
   }
   const problem = confineProblem();
   return problem ? { name, status: 'failed', detail: problem } : { name, status: 'ok', detail: 'it starts' };
