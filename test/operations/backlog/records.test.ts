@@ -98,12 +98,14 @@ test('an invalid task is hidden but kept, and cannot be invalidated twice', asyn
   expect(await ids('task_list')).toEqual([1]);
 });
 
-test('stats count the completions of a period with their rounds', async () => {
+test('stats count the completions of a period with their rounds and cost', async () => {
   const { add, call, setStatus, editByHand, write, file } = backlog();
   for (const title of 'ABC') await add(title);
   for (const id of [1, 2]) {
     await setStatus(id, 'completed');
     write({ [file(id, 'reviews/rounds.jsonl')]: '{"round":1}\n{"round":2}\n' });
+    const runs = [0.25, null, 0.5].map((cost_usd, run) => JSON.stringify({ record: 'finished', run_id: `${run}`, usage: { cost_usd } }));
+    write({ [file(id, '.runner/journal.jsonl')]: runs.join('\n') });
   }
   editByHand(1, /completed_at: .*/, 'completed_at: 2020-01-15T12:00:00Z');
   expect(await call('task_stats', { since: '7d' })).toMatchObject({
@@ -111,7 +113,7 @@ test('stats count the completions of a period with their rounds', async () => {
     completed: 1,
     rounds: 2,
   });
-  expect(await call('task_stats')).toMatchObject({ completed: 2, rounds: 4 });
+  expect(await call('task_stats')).toMatchObject({ completed: 2, rounds: 4, cost_usd: 1.5 });
 });
 
 test.each([
