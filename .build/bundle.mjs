@@ -15,6 +15,8 @@ const lazyBuiltins = {
     bundler.onResolve({ filter: /^(node:)?(child_process|crypto|os|timers\/promises)$/ }, ({ path, namespace }) =>
       namespace === 'lazy' ? { path, external: true } : { path: path.replace(/^(node:)?/, 'node:'), namespace: 'lazy' },
     );
+    bundler.onResolve({ filter: /^(node:)?process$/ }, () => ({ path: 'process', namespace: 'global' }));
+    bundler.onLoad({ filter: /./, namespace: 'global' }, () => ({ contents: 'module.exports = process;' }));
     bundler.onResolve({ filter: /^yaml$/ }, ({ path, namespace }) =>
       namespace === 'lazy' ? { path: require.resolve(path) } : { path, namespace: 'lazy' },
     );

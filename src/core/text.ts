@@ -20,3 +20,10 @@ export function plural(amount: number, noun: string): string {
 export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** YAML takes only spaces in an indent or after a key, where editors and web pages put tabs and no-break spaces. */
+export function withPlainSpaces(yaml: string): string {
+  return yaml.replace(/^[ \t\u00a0]*(?:[\w-]+:\u00a0|-\u00a0)?/gm, (start) =>
+    start.replaceAll('\t', '  ').replaceAll('\u00a0', ' '),
+  );
+}

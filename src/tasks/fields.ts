@@ -127,7 +127,11 @@ function taskNumbers(value: unknown): number[] | undefined {
 }
 
 function choice<Value extends string, Empty>(values: readonly Value[], empty: Empty): Kind<Value | Empty> {
-  return { empty, expected: `one of ${values.join(', ')}`, read: (value) => values.find((v) => v === spelling(value)) };
+  return {
+    empty,
+    expected: `one of ${values.join(', ')}`,
+    read: (value) => values.find((v) => v === value) ?? values.find((v) => v === spelling(value)),
+  };
 }
 
 function word(value: unknown): string | null | undefined {
@@ -142,7 +146,9 @@ function words(value: unknown): string[] | undefined {
 
 export function plainWord(value: unknown): string {
   return String(value)
+    .normalize('NFKC')
     .trim()
     .toLowerCase()
+    .replace(/\.$/, '')
     .replace(/[\s-]+/g, '_');
 }

@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { withPlainSpaces } from '../core/text.ts';
 import { KINDS, plainWord } from './fields.ts';
 import type { Entry } from './frontmatter.ts';
 
@@ -39,9 +40,7 @@ export function readLooseYaml(lines: string[], fail: (index: number, problem: st
 
 /** Quotes a one-line value that YAML would reject or cut short: `Fix: login`, `Close #12`, `[@name]`. */
 function mend(line: string, next: string): string {
-  const plain = line
-    .replace(/^[\t\u00a0]+/, (indent) => '  '.repeat(indent.length))
-    .replace(/^(\s*- +)([#@]\w\S*)\s*$/, '$1"$2"');
+  const plain = withPlainSpaces(line).replace(/^(\s*- +)([#@]\w\S*)\s*$/, '$1"$2"');
   const [, name, rest = ''] = /^(\w[\w -]*?)[ \t]*:\s*(\S.*)$/.exec(plain) ?? [];
   if (!name || /^\s+[^\s#]/.test(next) || /^(# |[|>][+-]?\s*$|[&*][\w-]+\s*$|&\w+ )/.test(rest)) return plain;
   const key = plainWord(name);

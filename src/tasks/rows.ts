@@ -14,10 +14,10 @@ export type Row = { path: string; id: number; slug: string } & Pick<Fields, Alwa
 type Index = Map<string, [version: number, row: Row]>;
 
 const UNLISTED = ['checks', 'repos', 'created_at'] as const;
-const OPTIONAL = (Object.keys(EMPTY_FIELDS) as (keyof Fields)[]).filter(
+const LISTED = (Object.keys(EMPTY_FIELDS) as (keyof Fields)[]).filter(
   (key) => !UNLISTED.some((other) => other === key),
 );
-const CACHE_KEY = 'rows-1';
+const CACHE_KEY = 'rows';
 
 const indexes = new Map<string, Index>();
 
@@ -69,22 +69,19 @@ export function countByStatus(rows: Row[]): Record<string, number> {
 
 /** A broken file still gives a row, which names its problem. */
 export function readRow(root: string, folder: string): Row {
-  const location = locate(root, folder);
   try {
-    const task = readTask(location);
-    return toRow(location.id, folder, task, task.problems[0]);
+    const task = readTask(locate(root, folder));
+    return toRow(folder, task, task.problems[0]);
   } catch (error) {
-    return toRow(location.id, folder, { ...EMPTY_FIELDS, title: folder }, asTaskgateError(error).message);
+    return toRow(folder, { ...EMPTY_FIELDS, title: folder }, asTaskgateError(error).message);
   }
 }
 
-export function toRow(id: number, slug: string, fields: Fields, problem?: string): Row {
-  const { title, date, status, status_detail, projects, trips, priority } = fields;
-  const row: Row = { path: `tasks/${slug}`, id, slug, title, date, status, status_detail, projects, trips, priority };
-  for (const key of OPTIONAL) {
+export function toRow(slug: string, fields: Fields, problem?: string): Row {
+  const row = bareRow(slug);
+  for (const key of LISTED) {
     const value = fields[key];
-    if (value !== null && value !== EMPTY_FIELDS[key] && `${value}` !== '')
-      (row as Record<string, unknown>)[key] = value;
+    if (value !== null && `${value}` !== '') (row as Record<string, unknown>)[key] = value;
   }
   if (problem) row.problem = problem;
   return row;
@@ -99,10 +96,12 @@ function versionOrUnknown(path: string, now: number): number {
   }
 }
 
+/** Rows are saved without what their folder's name or a default says, which nearly halves the time to load them. */
 function loadIndex(root: string): Index {
   const index: Index = new Map();
   try {
-    for (const entry of JSON.parse(readCache(root, 'index', CACHE_KEY) ?? '[]')) index.set(entry[1].slug, entry);
+    const saved: [number, string, Partial<Row>][] = JSON.parse(readCache(root, 'index', CACHE_KEY) ?? '[]');
+    for (const entry of saved) index.set(entry[1], [entry[0], Object.assign(bareRow(entry[1]), entry[2])]);
   } catch {
     index.clear();
   }
@@ -110,6 +109,33 @@ function loadIndex(root: string): Index {
 }
 
 function saveIndex(root: string, folders: string[], index: Index): void {
-  const entries = folders.map((folder) => index.get(folder)).filter((entry) => entry?.[0] && !entry[1].problem);
-  writeCache(root, 'index', CACHE_KEY, JSON.stringify(entries));
+  const saved = folders.flatMap((folder) => {
+    const [version, row] = index.get(folder) ?? [];
+    if (!version || !row || row.problem) return [];
+    const bare = bareRow(folder);
+    return [
+      [
+        version,
+        folder,
+        Object.fromEntries(Object.entries(row).filter(([key, value]) => value !== bare[key as keyof Row])),
+      ],
+    ];
+  });
+  writeCache(root, 'index', CACHE_KEY, JSON.stringify(saved));
+}
+
+function bareRow(slug: string): Row {
+  const { title, date, status, status_detail, projects, trips, priority } = EMPTY_FIELDS;
+  return {
+    path: `tasks/${slug}`,
+    id: Number.parseInt(slug, 10),
+    slug,
+    title,
+    date,
+    status,
+    status_detail,
+    projects,
+    trips,
+    priority,
+  };
 }

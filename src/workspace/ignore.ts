@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { parseDocument } from 'yaml';
 import { unlessMissing } from '../core/errors.ts';
+import { withPlainSpaces } from '../core/text.ts';
 import { findRepository } from '../git/repository.ts';
 import { readText } from '../store/read.ts';
 import { updateFileNow } from '../store/update.ts';
@@ -50,7 +51,7 @@ export function followSettings(workspace: Workspace): void {
 /** Reads the one key: building the schema of all the settings would slow every change to a task. */
 function isTracked(root: string): boolean {
   const text = readText(join(root, SETTINGS_FILE)) ?? '';
-  return /^[^#\n]*\btrack\b/m.test(text) && parseDocument(text).get('track') === true;
+  return /^[^#\n]*\btrack\b/m.test(text) && parseDocument(withPlainSpaces(text)).get('track') === true;
 }
 
 /** A folder that was a task last time is not looked into again, which keeps `add` quick in a large backlog. */

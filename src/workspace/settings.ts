@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { TaskgateError } from '../core/errors.ts';
 import { bytes, count, dollars, duration } from '../core/quantities.ts';
 import { parse } from '../core/schema.ts';
+import { withPlainSpaces } from '../core/text.ts';
 import { readText } from '../store/read.ts';
 import { SETTINGS_FILE } from './own-files.ts';
 import type { Workspace } from './workspace.ts';
@@ -57,7 +58,7 @@ const Settings = section({
   live_scenarios: z.prefault(words, []),
   checks: z.prefault(words, []),
   setup: z.optional(word),
-  sandbox: z.prefault(z.enum(['required', 'none']), 'required'),
+  sandbox: z.prefault(z.pipe(z.string().check(z.toLowerCase()), z.enum(['required', 'none'])), 'required'),
   writable: z.prefault(words, []),
   limits: z.prefault(Limits, {}),
   agents: z.prefault(z.record(z.string(), CommandAgent), {}),
@@ -78,7 +79,7 @@ export function readSettings({ root }: Workspace): Settings {
 
 function parseYaml(text: string, path: string): unknown {
   try {
-    const document = parseDocument(text);
+    const document = parseDocument(withPlainSpaces(text));
     if (document.errors[0]) throw document.errors[0];
     // A key with nothing after it, as when its list is commented out, is not set.
     return document.toJS({ maxAliasCount: 100, reviver: (_key, value) => value ?? undefined });

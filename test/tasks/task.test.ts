@@ -21,6 +21,7 @@ test.each([
   ['assignee: [@name]', { assignee: '@name' }],
   ['assignee: @name', { assignee: '@name' }],
   ['Status: In Progress', { status: 'in_progress', problems: [] }],
+  ['priority: High.', { priority: 'high' }],
   ['status:done', { status: 'completed' }],
   ['id: "012"', { id: 12 }],
   ['Blocked By: #3, #4', { blocked_by: [3, 4] }],

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
 import { described } from '../../core/schema.ts';
 import { changeEdges } from '../../tasks/edges.ts';
 import { taskNumber } from '../../tasks/fields.ts';
-import { blockersOf, lookupIn } from '../../tasks/graph.ts';
+import { ancestorsOf, blockersOf, lookupIn, type Node } from '../../tasks/graph.ts';
+import { lookupOnDisk } from '../../tasks/ready.ts';
 import { allRows, type Row } from '../../tasks/rows.ts';
 import { readTask } from '../../tasks/task.ts';
 import { defineOperation } from '../operation.ts';
@@ -41,10 +43,20 @@ export const removeDependency = defineOperation({
   output: Changed,
   async run(input, context) {
     const location = taskToChange(context, input.task);
+    const own = readTask(location);
+    const holders = [own, ...ancestorsOf(own, lookupOnDisk(own.root))];
+    const holderOf = (id: number | undefined): Node | undefined =>
+      holders.find(({ blocked_by }) => blocked_by?.some((other) => other === id));
     // An edge to a task that no longer exists must be removable too.
-    const blocker =
-      readTask(location).blocked_by.find((id) => id === taskNumber(input.blocker)) ??
-      findTask(context, input.blocker).id;
+    const named = taskNumber(input.blocker);
+    const blocker = holderOf(named) ? named : findTask(context, input.blocker).id;
+    const holder = holderOf(blocker) ?? own;
+    if (holder !== own) {
+      throw new TaskgateError(
+        'validation_error',
+        `That edge belongs to task ${holder.id}, a parent. Run \`taskgate dep remove ${holder.id} ${blocker}\`.`,
+      );
+    }
     return presentFile(
       await changeTask(location, input, context, (task) => ({
         blocked_by: task.blocked_by.filter((id) => id !== blocker),

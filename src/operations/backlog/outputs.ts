@@ -61,5 +61,5 @@ export function present(root: string, row: Row): Listed {
 
 export function presentFile(file: TaskFile, revision: number = revisionOf(file)): Changed {
   const { task } = file;
-  return { ...present(task.root, toRow(task.id, task.folder, task, task.problems[0])), revision };
+  return { ...present(task.root, toRow(task.folder, task, task.problems[0])), revision };
 }

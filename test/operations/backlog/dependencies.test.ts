@@ -77,10 +77,11 @@ test('a parent completes with its last child, up the tree, unless it has gates o
 });
 
 test("a parent's blocker holds its children", async () => {
-  const { add, ids } = backlog();
+  const { add, ids, call } = backlog();
   await add('First');
   await add('Goal', { after: [1] });
   await add('Part', { parent: 2 });
+  await expect(call('dependency_remove', { task: 3, blocker: 1 })).rejects.toThrow('dep remove 2 1');
   expect(await ids('task_ready')).toEqual([1]);
 });
 

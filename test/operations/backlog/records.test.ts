@@ -104,7 +104,9 @@ test('stats count the completions of a period with their rounds and cost', async
   for (const id of [1, 2]) {
     await setStatus(id, 'completed');
     write({ [file(id, 'reviews/rounds.jsonl')]: '{"round":1}\n{"round":2}\n' });
-    const runs = [0.25, null, 0.5].map((cost_usd, run) => JSON.stringify({ record: 'finished', run_id: `${run}`, usage: { cost_usd } }));
+    const runs = [0.25, null, 0.5].map((cost_usd, run) =>
+      JSON.stringify({ record: 'finished', run_id: `${run}`, usage: { cost_usd } }),
+    );
     write({ [file(id, '.runner/journal.jsonl')]: runs.join('\n') });
   }
   editByHand(1, /completed_at: .*/, 'completed_at: 2020-01-15T12:00:00Z');
