@@ -1,9 +1,10 @@
-// Builds dist/: one bundle, its bytecode, and the loader that is the command.
+// Builds dist/: the bundle, a smaller one for the short commands, their bytecode, and the loader that is the command.
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { backlogOnly, seldomNeeded } from './short.mjs';
 import { warmShortCommands } from './warm.mjs';
 
 const require = createRequire(import.meta.url);
@@ -27,12 +28,7 @@ const lazyBuiltins = {
   },
 };
 
-// V8 checks only the length of the source that bytecode came from, so none may outlive its build.
-rmSync('dist/bytecode', { recursive: true, force: true });
-mkdirSync('dist/bytecode', { recursive: true });
-await build({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/main.js',
+const common = {
   bundle: true,
   platform: 'node',
   target: 'node20',
@@ -42,23 +38,35 @@ await build({
   minifySyntax: true,
   legalComments: 'external',
   lineLimit: 200,
-  banner: { js: '(function (require, __filename) {"use strict";' },
-  footer: { js: '})' },
   define: {
     'import.meta.filename': '__filename',
     TASKGATE_VERSION: JSON.stringify(require('../package.json').version),
   },
   supported: { 'dynamic-import': false },
   loader: { '.md': 'text' },
-  plugins: [lazyBuiltins],
-});
+};
+const program = {
+  ...common,
+  entryPoints: ['src/cli/main.ts'],
+  banner: { js: '(function (require, __filename) {"use strict";' },
+  footer: { js: '})' },
+};
+
+// V8 checks only the length of the source that bytecode came from, so none may outlive its build.
+rmSync('dist/bytecode', { recursive: true, force: true });
+mkdirSync('dist/bytecode', { recursive: true });
+await Promise.all([
+  build({ ...program, outfile: 'dist/main.js', plugins: [lazyBuiltins] }),
+  build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
+  ...seldomNeeded.map((part) => build({ ...common, ...part })),
+]);
 
 const source = readFileSync('dist/main.js', 'latin1');
 if (/[\x80-\xff]/.test(source)) throw new Error('The bundle holds a raw non-ASCII character; write it as an escape.');
 setFlagsFromString('--no-lazy');
 const script = new Script(source);
 setFlagsFromString('--lazy');
-writeFileSync('dist/bytecode/_all', script.createCachedData());
+writeFileSync('dist/main.bytecode', script.createCachedData());
 warmShortCommands();
 cpSync('src/operations/demo/project', 'dist/demo', { recursive: true });
 copyFileSync('.build/loader.cjs', 'dist/taskgate.cjs');

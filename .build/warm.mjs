@@ -1,5 +1,4 @@
-// Loading bytecode costs by the byte, and the bundle's is several times what one short command needs. So each of
-// those is run once here, and gets a file holding only what it used. Anything else it reaches is compiled on the spot.
+// Runs each short command once, to save only the bytecode that it uses. Anything else is compiled when it is reached.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -37,7 +36,8 @@ export function warmShortCommands() {
 }
 
 if (process.argv[1] === self) {
-  const script = new Script(readFileSync(join(dist, 'main.js'), 'latin1'));
+  const command = join(dist, 'taskgate.cjs');
+  const script = new Script(readFileSync(join(dist, 'short.js'), 'latin1'));
   process.on('exit', () => writeFileSync(join(dist, `bytecode/${process.argv[2]}`), script.createCachedData()));
-  script.runInThisContext()(createRequire(self), join(dist, 'taskgate.cjs'));
+  script.runInThisContext()(createRequire(command), command);
 }

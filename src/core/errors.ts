@@ -54,6 +54,13 @@ export class TaskgateError extends Error {
     super(message);
   }
 
+  override readonly name = 'TaskgateError';
+
+  /** A short command loads the engine from a second bundle, which has its own copy of this class. */
+  static [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === 'TaskgateError';
+  }
+
   get kind(): ErrorKind {
     return ERROR_KINDS[this.code];
   }

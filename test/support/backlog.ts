@@ -35,3 +35,12 @@ export function backlog(files: Record<string, string | Buffer> = {}) {
 
 export const times = <T>(count: number, make: (index: number) => T) =>
   Array.from({ length: count }, (_, index) => make(index));
+
+/** The record that an author has been bound to a task, whose work no reviewer has seen. */
+export const BOUND_AUTHOR = JSON.stringify({
+  admission_id: 'a1',
+  evaluated_at: '2027-01-02T09:00:00+00:00',
+  decision: 'admitted',
+  classification: { work_class: 'material' },
+  pair: { author_runner: 'codex', author_family: 'Codex', reviewer_runner: 'claude', reviewer_family: 'Claude' },
+});

@@ -9,7 +9,7 @@ import { allRows, rebuildIndex } from '../../tasks/rows.ts';
 import { locate } from '../../tasks/task.ts';
 import { ignoreOwnFiles } from '../../workspace/ignore.ts';
 import { defineOperation } from '../operation.ts';
-import { isRunning } from './ready.ts';
+import { liveRun } from './engine.ts';
 import { backlogOf } from './scope.ts';
 
 const texts = z.array(z.string());
@@ -24,7 +24,7 @@ export const check = defineOperation({
     if (!fix) return { ...checkBacklog(root), fixed: [] };
     finishBatch(root);
     ignoreOwnFiles({ root });
-    const { fixed, notes } = await renumberTwins(root, context.actor, (folder) => isRunning(locate(root, folder)));
+    const { fixed, notes } = await renumberTwins(root, context.actor, (folder) => liveRun(locate(root, folder)));
     for (const { path, slug } of allRows({ root }).filter(({ path }) => !existsSync(`${root}/${path}/plan.md`))) {
       replaceFile(`${root}/${path}/plan.md`, '# Plan\n');
       fixed.push(`${slug} has an empty plan.md`);

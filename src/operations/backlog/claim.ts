@@ -10,10 +10,10 @@ import { locate, readTask, type Task, type TaskFile, type TaskLocation } from '.
 import type { TaskChange } from '../../tasks/update.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { changeTask, taskToChange } from './change.ts';
+import { liveRun } from './engine.ts';
 import { type Filters, matcher, scopeFilters } from './filters.ts';
 import { actorName, filled, ref, task } from './inputs.ts';
 import { Changed, presentFile } from './outputs.ts';
-import { isRunning } from './ready.ts';
 import { backlogOf } from './scope.ts';
 
 export const claim = defineOperation({
@@ -105,7 +105,7 @@ function assertStartable(task: Task, onlyIfUntaken: boolean): void {
 }
 
 async function assertNotRunning(location: TaskLocation): Promise<void> {
-  if (!(await isRunning(location))) return;
+  if (!(await liveRun(location))) return;
   throw new TaskgateError(
     'already_claimed',
     `Task ${location.id} has a live run. End it with \`taskgate stop ${location.id}\`.`,

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { isOpen } from '../../tasks/fields.ts';
 import { lookupIn, unmetBlockers } from '../../tasks/graph.ts';
 import { describeBlockers, readyRows } from '../../tasks/ready.ts';
 import { allRows, type Row } from '../../tasks/rows.ts';
-import { locate, readTask, type TaskLocation } from '../../tasks/task.ts';
+import { locate } from '../../tasks/task.ts';
 import { type Context, defineOperation } from '../operation.ts';
+import { liveRun } from './engine.ts';
 import { matcher, paging, scopeFilters } from './filters.ts';
 import { Listed, present } from './outputs.ts';
 import { backlogOf } from './scope.ts';
@@ -21,17 +21,13 @@ export const ready = defineOperation({
     const found: Listed[] = [];
     for (const row of readyRows(root, rows).filter(matches)) {
       // A run keeps its task in_progress, so only a lapsed claim can hide one.
-      if (row.status === 'planned' || !(await isRunning(locate(root, row.slug)))) found.push(present(root, row));
+      if (row.status === 'planned' || !(await liveRun(locate(root, row.slug)))) found.push(present(root, row));
       if (found.length > end) break;
     }
     reportStuck(rows, matches, context);
     return { tasks: found.slice(offset, end), next_offset: found.length > end ? end : null };
   },
 });
-
-export async function isRunning(location: TaskLocation): Promise<boolean> {
-  return existsSync(`${location.dir}/.runner`) && (await import('./engine.ts')).liveRun(readTask(location));
-}
 
 /** Names the tasks that will never become ready by themselves. */
 function reportStuck(rows: Row[], matches: (row: Row) => boolean, { report }: Context): void {

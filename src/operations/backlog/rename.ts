@@ -7,9 +7,9 @@ import { singleLine } from '../../tasks/sections.ts';
 import { readTaskFile } from '../../tasks/task.ts';
 import { defineOperation } from '../operation.ts';
 import { assertRevision, changeTask, taskToChange } from './change.ts';
+import { liveRun } from './engine.ts';
 import { actorName, filled, revision, task } from './inputs.ts';
 import { Changed, presentFile } from './outputs.ts';
-import { isRunning } from './ready.ts';
 
 export const rename = defineOperation({
   input: z.strictObject({
@@ -30,7 +30,7 @@ export const rename = defineOperation({
         `"${input.name}" has no Latin letter or digit to name a folder with. Choose another name.`,
       );
     assertRevision(readTaskFile(location), input.revision);
-    if (await isRunning(location)) {
+    if (await liveRun(location)) {
       throw new TaskgateError(
         'already_running',
         `Task ${id} has a live run, which writes to its folder. Wait, or run \`taskgate stop ${id}\`.`,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
 import { described, optional } from '../../core/schema.ts';
+import { afterCompletion } from '../../tasks/completed.ts';
 import { isOpen, plainWord, STATUSES, type Status, spelling } from '../../tasks/fields.ts';
 import { usesDelivery } from '../../tasks/projects.ts';
 import { nextStages, STAGE_STATUS, stageOf } from '../../tasks/stages.ts';
@@ -9,6 +10,7 @@ import { readTaskFile, type Task } from '../../tasks/task.ts';
 import type { TaskChange } from '../../tasks/update.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { assertRevision, changedMeanwhile, changeTask, type Request, taskToChange } from './change.ts';
+import { afterStatusChange, assertMayComplete } from './engine.ts';
 import { actorName, filled, line, oneOf, revision, task } from './inputs.ts';
 import { Changed, presentFile } from './outputs.ts';
 
@@ -95,11 +97,10 @@ async function changeStatus(
   const before = readTaskFile(location);
   assertRevision(before, request.revision);
   const { status } = decideFrom(before.task);
-  const engine = isOpen(status) ? undefined : await import('./engine.ts');
   const gates = ({ body, checks, repos, dir }: Task): string =>
     JSON.stringify([body, checks, repos, existsSync(`${dir}/.runner`)]);
   const passed = gates(before.task);
-  if (status === 'completed') await engine?.assertMayComplete(before.task);
+  if (status === 'completed') await assertMayComplete(before.task);
 
   const change = (task: Task): TaskChange => {
     if (status === 'completed' && gates(task) !== passed)
@@ -109,10 +110,11 @@ async function changeStatus(
   const file = await changeTask(location, request, context, change, {
     reason: request.resolution || request.reason || undefined,
   });
-  await engine?.afterStatusChange(file.task, context);
-  // A cancelled child may have been the last that its parent waited for.
-  if (engine && file.task.parent !== null)
-    await (await import('../../tasks/completed.ts')).afterCompletion(location, request.as ?? context.actor);
+  if (!isOpen(status)) {
+    await afterStatusChange(file.task, context);
+    // A cancelled child, too, may have been the last that its parent waited for.
+    if (file.task.parent !== null) await afterCompletion(location, request.as ?? context.actor);
+  }
   return presentFile(file);
 }
 

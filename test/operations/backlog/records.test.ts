@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { callOperation, operations } from '../../../src/operations/table.ts';
-import { backlog } from '../../support/backlog.ts';
+import { BOUND_AUTHOR, backlog } from '../../support/backlog.ts';
 
 const FIELDS = {
   type: 'bug',
@@ -148,4 +148,12 @@ test('results fit their declared schemas, with no field left out', async () => {
     const result = await callOperation(name, input, { cwd: root, env: {}, actor: 'tester' });
     expect((await operations[name].load()).output.parse(result)).toEqual(result);
   }
+});
+
+test("the engine's refusal keeps its code in a short command, which loads it from another bundle", async () => {
+  const { add, write, file, json } = backlog();
+  await add('Worked on');
+  write({ [file(1, 'reviews/admissions.jsonl')]: BOUND_AUTHOR });
+  expect((await json('set-status', '1', 'completed')).error_code).toBe('gates_not_passed');
+  expect((await json('set-status', '1', 'cancelled')).status).toBe('cancelled');
 });

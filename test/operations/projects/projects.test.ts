@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { backlog, times } from '../../support/backlog.ts';
+import { BOUND_AUTHOR, backlog, times } from '../../support/backlog.ts';
 
 const STAGES = 'triage specifying ready_for_build building reviewing security_review qa_review release_pending'.split(
   ' ',
@@ -61,6 +61,6 @@ test('delivery stages go in order, blocking returns to the same stage, and done 
     status: 'completed',
     stage: 'done',
   });
-  write({ [file(2, '.runner/runner.json')]: '{}', [file(2, 'plan.md')]: '- [pending] the work' });
+  write({ [file(2, 'reviews/admissions.jsonl')]: BOUND_AUTHOR });
   expect(await outcome('task_transition', { task: 2, to_state: 'done' })).toBe('gates_not_passed');
 });
