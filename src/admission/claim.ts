@@ -18,6 +18,8 @@ export type Claim = {
   /** A run of this task that the claimant is taking over, and whose processes therefore do not block it. */
   adopting?: string | undefined;
   leased?: boolean;
+  /** The tip to land on. The user's uncommitted work has no part in a landing, and is not measured. */
+  landingOn?: Snapshot;
   /** Where the task's unreviewed work began, if it lost its hold and left that work behind. */
   earlierBase?(repository: Repository): Snapshot | undefined;
 };
@@ -71,8 +73,16 @@ function decide(holds: Hold[], repository: Repository, claim: Claim): LedgerEntr
   return { record: 'claimed', task: holder, holds: [{ ...hold, holder, claimant, last, leased: claim.leased }] };
 }
 
-function newHold(repository: Repository, { task, earlierBase }: Claim): Omit<Hold, 'holder' | 'claimant'> {
-  const now = measure(task.root, repository, { keep: true });
+function newHold(repository: Repository, { task, earlierBase, landingOn }: Claim): Omit<Hold, 'holder' | 'claimant'> {
+  const now = landingOn ?? measure(task.root, repository, { keep: true });
   const worktree = relative(repository.common_dir, repository.worktree);
-  return { worktree, since: timestamp(), base: earlierBase?.(repository) ?? now, last: now, run_ids: [], scope: null };
+  return {
+    worktree,
+    since: timestamp(),
+    base: earlierBase?.(repository) ?? now,
+    last: now,
+    run_ids: [],
+    scope: null,
+    landing: landingOn && true,
+  };
 }

@@ -25,6 +25,8 @@ export const Hold = z.object({
   claimant: z.nullable(ProcessIdentity),
   /** The author is outside the engine, and may be writing for as long as its claim on the task lasts. */
   leased: z.optional(z.boolean()),
+  /** It is only to land reviewed work, so it ends with its claimant. */
+  landing: z.optional(z.boolean()),
   /** The run that may be writing now. */
   scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
 });

@@ -24,6 +24,7 @@ export function standingOf(hold: Hold, repository: Repository): Standing {
     hold.scope?.processes ? treeLiveness(hold.scope.processes) : 'dead',
   ]);
   if (writers !== 'dead') return { kind: 'writing', liveness: writers };
+  if (hold.landing) return { kind: 'lapsed', reason: 'no_change' };
   const task = findHolder(hold.holder, repository);
   if (task?.status === 'cancelled') return { kind: 'lapsed', reason: 'cancelled' };
   const claim = hold.leased && task && liveClaim(task, task.claimed_by);

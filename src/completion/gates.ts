@@ -12,6 +12,8 @@ export const Gate = z.object({
     'deliverables_invalid',
     'check_not_passed',
     'review_not_approved',
+    'landing_refused',
+    'not_landed',
     'status_not_completed',
   ]),
   reason: z.string(),

@@ -7,6 +7,18 @@ import { Gate } from './gates.ts';
 
 export const RECEIPTS_FILE = 'reviews/receipts.jsonl';
 
+/** How isolated work reached its branch. `tree` differs from the reviewed one if it was merged with a newer tip. */
+export const Landed = z.object({
+  branch: z.string(),
+  commit: z.string(),
+  tree: z.string(),
+  reviewed_tree: z.string(),
+  audit: z.nullable(
+    z.object({ verdict: z.enum(['SAFE', 'RISKY', 'BROKEN']), evidence: z.string(), files: z.array(z.string()) }),
+  ),
+});
+export type Landed = z.output<typeof Landed>;
+
 /** What a completion rested on. Writing it is the moment of completion, and later work does not undo it. */
 export const Receipt = z.object({
   schema_version: z.literal(1),
@@ -28,6 +40,7 @@ export const Receipt = z.object({
   author: z.object({ runner: z.string(), family: z.string() }),
   /** Null where the assurance needs no review, and for an override. */
   reviewer: z.nullable(z.object({ runner: z.string(), family: z.string(), round: z.number() })),
+  landed: z.optional(Landed),
   assurance: z.string(),
   rounds: z.number(),
   /** Some run was outside any sandbox, by the user's choice. */
@@ -45,4 +58,15 @@ export function readReceipts({ dir }: TaskLocation): Receipt[] {
 
 export function writeReceipt({ dir }: TaskLocation, receipt: Receipt): void {
   appendRecord(join(dir, RECEIPTS_FILE), receipt);
+}
+
+export const TASK_TRAILER = 'Taskgate-Task';
+
+/** What a landed commit says of itself, so that the history alone shows what was reviewed and by whom. */
+export function trailersFor(task: number, reviewedTree: string, reviewer: string | undefined): string[] {
+  return [
+    `${TASK_TRAILER}: ${task}`,
+    `Taskgate-Reviewed-Tree: ${reviewedTree}`,
+    `Taskgate-Reviewer: ${reviewer ?? 'none'}`,
+  ];
 }

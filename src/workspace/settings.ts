@@ -58,6 +58,7 @@ const Settings = section({
   live_scenarios: z.prefault(words, []),
   checks: z.prefault(words, []),
   setup: z.optional(word),
+  notify: z.optional(word),
   sandbox: z.prefault(z.pipe(z.string().check(z.toLowerCase()), z.enum(['required', 'none'])), 'required'),
   writable: z.prefault(words, []),
   limits: z.prefault(Limits, {}),

@@ -25,6 +25,12 @@ export function receiptView({
       'Tree',
       receipt.repositories.map(({ tree, repository }) => `${tree} in ${repository}`).join('\n') || 'no repository',
     ],
+    [
+      'Landed',
+      receipt.landed &&
+        `${receipt.landed.commit} on ${receipt.landed.branch}\nreviewed as tree ${receipt.landed.reviewed_tree}`,
+    ],
+    ['Audit', receipt.landed?.audit && `${receipt.landed.audit.verdict}: ${receipt.landed.audit.evidence}`],
     ['Contract', receipt.subject.contract],
     [
       'Checks',

@@ -54,7 +54,7 @@ export const accept = defineOperation({
     const override = { by: context.actor, reason: input.reason };
     await settle(task, launch, {
       actor: context.actor,
-      ending: (owner, look) => honourReceipt(owner, issueReceipt(look(), owner.launch, override)),
+      ending: (owner, look) => honourReceipt(owner, issueReceipt(look(), owner.launch, { override })),
     });
     return summarise(task);
   },

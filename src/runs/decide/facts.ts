@@ -2,7 +2,7 @@ import type { GateFacts } from '../../completion/gates.ts';
 import { sameTerms } from '../../review/binding.ts';
 import type { Limits } from '../../workspace/settings.ts';
 import { type Run, treesOf } from '../records/journal.ts';
-import type { Ending, Goal, Launch } from '../records/launch.ts';
+import type { Ending, Goal, Halt, Launch } from '../records/launch.ts';
 import { type Spent, spentBy } from './budget.ts';
 import type { Work } from './observe.ts';
 
@@ -13,7 +13,9 @@ export type Facts = GateFacts & {
   goal: Goal;
   now: number;
   cancelled: boolean;
-  stopRequested: boolean;
+  stopRequest: Halt | undefined;
+  /** A person has accepted this very work, which has only to land. */
+  overridden: boolean;
   limits: Limits;
   spent: Spent;
   /** No author has yet run under this launch's binding, or what the author wrote has been reverted. */
@@ -32,12 +34,16 @@ export type Step =
   | { kind: 'complete' }
   | { kind: 'end'; ending: Ending };
 
-export function factsOf(work: Work, launch: Launch, stopRequested: boolean): Facts {
+export function factsOf(work: Work, launch: Launch, stopRequest: Halt | undefined): Facts {
   const { runs, paperwork, checks, review, progressKey } = work;
   const [base, left] = [treesOf(launch.bases), runs.at(-1)?.after];
-  const reverted = !!left && treesOf(left) !== base && treesOf(work.snapshots) === base;
+  const reverted = !launch.plan.isolation && !!left && treesOf(left) !== base && treesOf(work.snapshots) === base;
   return {
-    ...{ runs, paperwork, checks, review, progressKey, stopRequested },
+    ...{ runs, paperwork, checks, review, progressKey, stopRequest },
+    overridden:
+      !!launch.landing?.override &&
+      launch.landing.override.tree === work.reviewed.trees[0] &&
+      !work.paperwork.some(({ gate }) => gate === 'landing_refused'),
     goal: launch.plan.goal,
     now: Date.now(),
     cancelled: work.task.status === 'cancelled',

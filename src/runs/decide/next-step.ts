@@ -9,14 +9,20 @@ const MAX_OUTDATED_REVIEWS = 3;
 /** The whole policy of a run, as one pure function. Every way of running a task asks it what to do next. */
 export function nextStep(facts: Facts): Step {
   if (facts.cancelled) return { kind: 'end', ending: { status: 'cancelled', detail: null, message: 'Cancelled.' } };
-  if (facts.stopRequested) return block('stopped', 'Stopped on request.');
+  if (facts.stopRequest) return block(facts.stopRequest.detail, facts.stopRequest.message);
+  if (facts.overridden) return { kind: 'complete' };
   const step = afterSetback(facts) ?? BY_GOAL[facts.goal](facts);
   const spends = step.kind === 'author' || step.kind === 'review' || step.kind === 'wait';
   const exhausted = spends && exhaustion(facts.spent, facts.limits);
   return exhausted ? block('budget_spent', exhausted) : step;
 }
 
-const BY_GOAL = { run: towardsCompletion, author: oneAuthor, review: oneReview };
+const BY_GOAL = {
+  run: towardsCompletion,
+  author: oneAuthor,
+  review: oneReview,
+  consult: (): Step => block('interrupted', 'The question was cut short. Ask it again.'),
+};
 
 function towardsCompletion(facts: Facts): Step {
   if (facts.needsFreshAuthor || isAuthorOwed(facts)) return { kind: 'author' };

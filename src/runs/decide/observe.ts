@@ -18,6 +18,7 @@ import { readSettings } from '../../workspace/settings.ts';
 import { type History, readHistory } from '../records/history.ts';
 import { type Run, treesOf } from '../records/journal.ts';
 import { type Launch, writes } from '../records/launch.ts';
+import { landingGates, reviewedSubject } from './landing-gates.ts';
 
 /** A task's records, and what its repositories hold at this moment. */
 export type Work = History &
@@ -28,6 +29,8 @@ export type Work = History &
     rounds: Round[];
     snapshots: Snapshot[];
     subject: Subject;
+    /** The subject that an approval must name. It differs only after a clean merge. */
+    reviewed: Subject;
     progressKey: string;
   };
 
@@ -53,7 +56,12 @@ export function observe(
     contract: contract.digest,
     deliverables: deliverablesDigest(task.dir, findings),
   };
-  const paperwork = [...ownFilesGate(history.runs, snapshots), ...paperworkGates(task, contract, binding)];
+  const reviewed = reviewedSubject(subject, launch?.landing);
+  const paperwork = [
+    ...ownFilesGate(history.runs, snapshots),
+    ...landingGates(subject, repositories[0], launch?.landing),
+    ...paperworkGates(task, contract, binding),
+  ];
   // A check that was required at the launch stays required, even if something has since removed it.
   const commands = new Set([...contract.checks, ...(launch && !launch.ending ? launch.plan.required_checks : [])]);
   const evidence =
@@ -68,7 +76,8 @@ export function observe(
     subject,
     paperwork,
     checks: [...commands].map((command) => checkState(command, history.runs, subject)),
-    review: reviewStatus({ binding, rounds, subject }),
+    reviewed,
+    review: reviewStatus({ binding, rounds, subject: reviewed }),
     progressKey: digest(JSON.stringify([subject, paperwork, evidence])),
   };
 }
@@ -77,7 +86,8 @@ export function observe(
 function checkState(command: string, runs: Run[], subject: Subject): CheckState {
   const trees = subject.trees.join();
   for (const run of runs.toReversed()) {
-    if (run.command !== command || run.outcome.kind !== 'checked' || treesOf(run.after) !== trees) continue;
+    if (run.command !== command || run.setup || run.outcome.kind !== 'checked' || treesOf(run.after) !== trees)
+      continue;
     const { passed } = run.outcome;
     if (!passed || run.subject.trees.join() === trees) return { command, result: { run_id: run.run_id, passed } };
   }

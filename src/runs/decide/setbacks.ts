@@ -32,6 +32,7 @@ export function afterSetback(facts: Facts): Step | undefined {
     }
     case 'agent_failed':
       return afterFailure(outcome.failure, last.finished_ms, facts);
+    case 'answered':
     case 'authored':
     case 'checked':
     case 'reviewed':

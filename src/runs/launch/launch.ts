@@ -28,10 +28,10 @@ export async function startWatcher(
   }
   const [{ FOREGROUND, takeTask }, { drive }] = [await import('../watch/take.ts'), await import('../watch/drive.ts')];
   const owner = await takeTask(task, plan, FOREGROUND, reattaching);
-  foreground.addEventListener('abort', owner.stop);
+  foreground.addEventListener('abort', () => owner.stop());
   if (foreground.aborted) owner.stop();
   const underWay = deferred<void>();
-  const ended = drive(owner, underWay.resolve);
+  const ended = drive(owner, { underWay: underWay.resolve });
   ended.then(underWay.resolve, underWay.reject);
   return { underWay: underWay.promise, ended, leave: () => {} };
 }

@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { type Contract, isGated, readContract } from '../../completion/contract.ts';
 import { readReceipts } from '../../completion/receipt.ts';
 import { TaskgateError } from '../../core/errors.ts';
+import type { Repository } from '../../git/repository.ts';
 import { type Binding, needsReviewer, readBindings } from '../../review/binding.ts';
 import { type Author, exemptLookup } from '../../review/pairing.ts';
 import type { Task } from '../../tasks/task.ts';
-import { readSettings } from '../../workspace/settings.ts';
-import type { Goal, Launch, Plan, SandboxMode } from '../records/launch.ts';
+import { readSettings, type Settings } from '../../workspace/settings.ts';
+import type { Isolation } from '../records/isolation.ts';
+import { type Goal, ifUnfinished, type Launch, type Plan, type SandboxMode } from '../records/launch.ts';
 import { readLaunch } from '../records/runner-file.ts';
 import { isConfined } from '../steps/prepare.ts';
 import { type Casting, chooseAssurance, chooseAuthor, chooseReviewer } from './casting.ts';
@@ -27,6 +29,9 @@ export type LaunchRequest = Casting['flags'] & {
   reviewer_model?: string | undefined;
   /** Null lifts the limit in the settings. */
   memory_limit?: number | null | undefined;
+  /** A drain reads the settings once, for all its tasks. */
+  settings?: Settings;
+  isolated?: { isolation: Isolation; checkout: Repository };
   /** An author that the engine did not start. */
   outside?: Author & { base?: string | undefined };
 };
@@ -34,7 +39,7 @@ export type LaunchRequest = Casting['flags'] & {
 /** Decides a launch without writing anything. With no task, it is the plan for one that is about to be created. */
 export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan {
   const { goal, root, env, checks = [] } = request;
-  const settings = readSettings({ root });
+  const settings = request.settings ?? readSettings({ root });
   const contract = task && readContract(task, settings.checks);
   const last = task && unfinishedLaunch(task);
   const bindings = task ? unfinishedBindings(task) : [];
@@ -43,7 +48,13 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
     contractReviewer: contract?.policy.reviewer_runner ?? undefined,
     earlierSettings: last?.plan.settings,
   };
-  const repositories = chooseRepositories(request.repos ?? [], request.cwd, task, last);
+  if (last?.plan.isolation && !request.isolated) {
+    const message = `Task ${task?.id} works in a private checkout. Continue it with \`taskgate run ${task?.id}\`.`;
+    throw new TaskgateError('not_launchable', message);
+  }
+  const repositories = request.isolated
+    ? [request.isolated.checkout]
+    : chooseRepositories(request.repos ?? [], request.cwd, task, last);
   const sandbox_mode = chooseMode(request, last);
 
   const cast = (): Pick<Plan, 'binding' | 'runner_resolution' | 'outside_author'> => {
@@ -62,6 +73,7 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
       };
     }
     const { agent, rule } = chooseAuthor(casting, assurance);
+    if (goal === 'consult') return { binding: exemptLookup(agent, assurance), runner_resolution: rule };
     const cannotWrite = sandbox_mode === 'read-only' && isConfined(agent, 'author', { sandbox_mode, settings });
     const isLookup =
       cannotWrite && checks.length === 0 && !bindings.some(needsReviewer) && isDeclaredLookup(task, contract);
@@ -82,6 +94,7 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
   const memory = request.memory_limit === undefined ? standingMemory : (request.memory_limit ?? undefined);
   return {
     ...{ goal, repositories, sandbox_mode, binding, ...origin },
+    isolation: request.isolated?.isolation,
     actor: request.actor,
     models: { author: modelFor('author', request.model), reviewer: modelFor('reviewer', request.reviewer_model) },
     added_checks: checks,
@@ -91,8 +104,7 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
 }
 
 export function unfinishedLaunch(task: Task): Launch | undefined {
-  const launch = readLaunch(task);
-  return launch?.ending?.status === 'completed' ? undefined : launch;
+  return ifUnfinished(readLaunch(task));
 }
 
 /** Those made since the task last completed. */

@@ -7,7 +7,7 @@ import { unmetBlockers } from '../../tasks/graph.ts';
 import { describeBlockers, lookupOnDisk } from '../../tasks/ready.ts';
 import type { Task } from '../../tasks/task.ts';
 import { guidanceFor } from '../prompts/guidance.ts';
-import { type Goal, type Plan, writes } from '../records/launch.ts';
+import { type Goal, type Plan, takesHolds } from '../records/launch.ts';
 import { agentFor, isConfined } from '../steps/prepare.ts';
 import { unfinishedBindings } from './plan.ts';
 
@@ -55,7 +55,9 @@ export function assertRunnable(root: string, plan: Plan): void {
 
 /** A look ahead only. The ledger's append is what decides. */
 export function assertAdmissible(applicant: Task | { root: string }, plan: Plan): void {
-  const blockers = writes(plan) ? plan.repositories.flatMap((repository) => blockersFor(applicant, repository)) : [];
+  const blockers = takesHolds(plan)
+    ? plan.repositories.flatMap((repository) => blockersFor(applicant, repository))
+    : [];
   if (blockers.length > 0) throw refusal(blockers);
 }
 

@@ -9,7 +9,7 @@ import type { Launch } from '../records/launch.ts';
 export function repositoriesOf(task: Task, launch: Launch | undefined): Repository[] {
   const launched = launch?.plan.repositories;
   if (launched?.every(({ git_dir, worktree }) => existsSync(git_dir) && existsSync(worktree))) return launched;
-  return task.repos.map(requireRepository);
+  return launch?.plan.isolation ? [] : task.repos.map(requireRepository);
 }
 
 /**

@@ -50,6 +50,8 @@ export function thingsToMend(work: Work, launch: Launch): string {
         describeRound(round),
         'Mend every failed criterion and blocking finding.',
       ),
+    work.reviewed !== work.subject &&
+      'Your approved work has been merged with what other tasks landed meanwhile. The checkout now holds both.',
     failedCheck(work),
     hasAuthored &&
       section(

@@ -51,7 +51,7 @@ function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Set
         result?.passed ? `\`${command}\`, with its output in ${runFiles(task, result.run_id).stdout}` : [],
       ),
     ),
-    `Your notebook, the one folder that you can write, is ${notebook}. It holds copies of the author's plan, verification, findings and deliverables, where there are any.`,
+    `Your notebook, the one folder that you can write, is ${notebook}. It holds copies of the author's plan, verification, findings and deliverables, where there are any. Work that you notice and that is no part of this task goes in follow-ups.jsonl there, one object a line with a \`title\` and a \`summary\`.`,
     reviewed &&
       section(
         'Earlier rounds',

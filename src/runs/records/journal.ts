@@ -9,11 +9,11 @@ import type { TaskLocation } from '../../tasks/task.ts';
 import { BlockReason } from './launch.ts';
 import { JOURNAL_FILE } from './paths.ts';
 
-/** A run is one process: an author, a check or a reviewer. This is written before it may begin. */
+/** A run is one process: an author, a check, a reviewer, or an agent that is asked a question. This is written before it may begin. */
 export const Started = z.object({
   record: z.literal('started'),
   run_id: z.string(),
-  kind: z.enum(['author', 'check', 'review']),
+  kind: z.enum(['author', 'check', 'review', 'question']),
   title: z.string(),
   started_ms: z.number(),
   processes: ProcessTree,
@@ -24,6 +24,8 @@ export const Started = z.object({
   /** Equal for two runs only if nothing that matters changed between them. */
   progress_key: z.string(),
   command: z.optional(z.string()),
+  /** The command prepares a checkout, and is no check of the work. */
+  setup: z.optional(z.boolean()),
   agent: z.optional(z.object({ name: z.string(), kind: AgentKind, family: z.string() })),
   notebook: z.optional(z.string()),
   resumes: z.optional(Session),
@@ -40,6 +42,7 @@ export const Outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('authored') }),
   z.object({ kind: z.literal('checked'), passed: z.boolean(), note: z.optional(z.string()) }),
   z.object({ kind: z.literal('reviewed'), decision: z.enum(['approved', 'rework']) }),
+  z.object({ kind: z.literal('answered'), answer: z.optional(z.unknown()) }),
   z.object({ kind: z.literal('unusable_verdict'), problem: z.string() }),
   z.object({ kind: z.literal('agent_failed'), failure: Failure }),
   z.object({ kind: z.literal('halted'), detail: BlockReason, message: z.string() }),

@@ -5,12 +5,14 @@ import { Snapshot } from '../../git/snapshot.ts';
 import { ProcessIdentity } from '../../process/identity.ts';
 import { Binding } from '../../review/binding.ts';
 import type { Settings } from '../../workspace/settings.ts';
+import { Isolation, Landing } from './isolation.ts';
 
 export const SandboxMode = z.enum(['read-only', 'workspace-write', 'danger-full-access']);
 export type SandboxMode = z.output<typeof SandboxMode>;
 
-/** `run` goes on to the end. `author` and `review` take that one step, and then wait for the next command. */
-export const Goal = z.enum(['run', 'author', 'review']);
+/** `run` goes on to the end. `author` and `review` take that one step, and then wait for the next command.
+ * `consult` only asks an agent a question. */
+export const Goal = z.enum(['run', 'author', 'review', 'consult']);
 export type Goal = z.output<typeof Goal>;
 
 /** Everything that was decided before a launch. It is fixed from then on, so nothing that an agent writes can alter it. */
@@ -18,6 +20,7 @@ export const Plan = z.object({
   goal: Goal,
   actor: z.string(),
   repositories: z.array(Repository),
+  isolation: z.optional(Isolation),
   sandbox_mode: SandboxMode,
   binding: Binding,
   runner_resolution: z.string(),
@@ -32,10 +35,12 @@ export const Plan = z.object({
 });
 export type Plan = z.output<typeof Plan>;
 
-/** Why a task needs someone. The first two only wait for the next command. */
+/** Why a task needs someone. The first three only wait for the next command. */
 export const BlockReason = z.enum([
   'awaiting_review',
   'rework_required',
+  'awaiting_landing',
+  'setup_failed',
   'gates_failed',
   'no_progress',
   'no_verdict',
@@ -54,6 +59,9 @@ export const BlockReason = z.enum([
   'engine_error',
 ]);
 export type BlockReason = z.output<typeof BlockReason>;
+
+/** Why a run is ended from outside. */
+export type Halt = { detail: BlockReason; message: string };
 
 export const Ending = z.object({
   status: z.enum(['completed', 'blocked', 'cancelled']),
@@ -85,6 +93,7 @@ export const Launch = z.object({
   allowance: z.string(),
   /** The receipt of an earlier completion, if the task was reopened. */
   after_receipt: z.nullable(z.string()),
+  landing: z.optional(Landing),
   ending: z.optional(z.extend(Ending, { files_changed: z.number(), changes: z.array(Change) })),
 });
 export type Launch = z.output<typeof Launch>;
@@ -94,9 +103,19 @@ export function blocked(detail: BlockReason, message: string): Ending {
 }
 
 export function awaitsCommand({ detail }: Ending): boolean {
-  return detail === 'awaiting_review' || detail === 'rework_required';
+  return detail === 'awaiting_review' || detail === 'rework_required' || detail === 'awaiting_landing';
 }
 
 export function writes({ sandbox_mode }: Plan): boolean {
   return sandbox_mode !== 'read-only';
+}
+
+/** A private checkout has one writer by construction, so only work in place needs the ledger. */
+export function takesHolds(plan: Plan): boolean {
+  return writes(plan) && !plan.isolation;
+}
+
+/** The launch whose work is still to be finished, if there is one. */
+export function ifUnfinished(launch: Launch | undefined): Launch | undefined {
+  return launch?.ending?.status === 'completed' || launch?.plan.goal === 'consult' ? undefined : launch;
 }

@@ -10,9 +10,11 @@ export function describeOutcome(run: Run): string {
     case 'authored':
       return `The author finished (${cost}).`;
     case 'checked':
-      return outcome.passed ? `The check passed (${cost}).` : `The check failed: it ${outcome.note} (${cost}).`;
+      return `${run.setup ? 'Setup' : 'The check'} ${outcome.passed ? 'passed' : `failed: it ${outcome.note}`} (${cost}).`;
     case 'reviewed':
       return `The reviewer ${outcome.decision === 'approved' ? 'approved' : 'asked for rework'} (${cost}).`;
+    case 'answered':
+      return `It answered (${cost}).`;
     case 'unusable_verdict':
       return `The reviewer's answer does not count. ${outcome.problem}`;
     case 'agent_failed':

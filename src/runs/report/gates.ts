@@ -21,6 +21,8 @@ export function inspect(task: Task): Inspection {
   if (receipt)
     return { work: { ...work, review: reviewStatus({ ...work, subject: receipt.subject }) }, supervision, gates: [] };
   const gates = failingGates(work);
+  if (launch?.plan.isolation)
+    gates.push({ gate: 'not_landed', reason: `It has not landed on ${launch.plan.isolation.branch}.` });
   if (run || supervision.any !== 'dead') {
     gates.unshift({ gate: 'run_unfinished', reason: 'A run is in progress, or was interrupted.' });
   }

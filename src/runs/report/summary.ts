@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { Landed } from '../../completion/receipt.ts';
 import { Change } from '../../git/diff.ts';
 import { readRounds } from '../../review/rounds.ts';
 import { Finding } from '../../review/verdict.ts';
@@ -42,6 +43,7 @@ export const Summary = z.object({
   spent: Spent,
   /** Agents that reported no cost. Theirs is not in `spent.cost_usd`. */
   unpriced: z.array(z.string()),
+  landed: z.nullable(Landed),
   override: z.nullable(z.object({ by: z.string(), reason: z.string() })),
 });
 export type Summary = z.output<typeof Summary>;
@@ -56,7 +58,9 @@ export function summarise(location: TaskLocation): Summary {
   const run = runState(supervision);
   const live = run === 'running' ? readStatusFile(task) : {};
   const checks = new Map(
-    runs.flatMap(({ command = '', outcome }) => (outcome.kind === 'checked' ? [[command, outcome.passed]] : [])),
+    runs.flatMap(({ command = '', outcome, setup }) =>
+      outcome.kind === 'checked' && !setup ? [[command, outcome.passed]] : [],
+    ),
   );
   return {
     ...{ id: task.id, task_dir: task.dir, title: task.title, status: task.status, status_detail: task.status_detail },
@@ -80,6 +84,7 @@ export function summarise(location: TaskLocation): Summary {
     changes: ending?.changes ?? [],
     spent: addSpent(spentBy(runs), supervision.run && live.spent),
     unpriced: [...new Set(runs.flatMap(({ agent, usage }) => (agent && usage.cost_usd === null ? agent.name : [])))],
+    landed: receipt?.landed ?? null,
     override: receipt?.override ? { by: receipt.override.by, reason: receipt.override.reason } : null,
   };
 }
@@ -103,6 +108,7 @@ function runState({ launch, watcher, child, any }: Supervision): Summary['run'] 
 function nextCommand(id: number, run: Summary['run'], launch: Launch | undefined): string | null {
   if (!launch || run === 'unknown' || launch.ending?.status === 'completed') return null;
   if (run === 'running') return `taskgate wait ${id}`;
+  if (launch.plan.isolation) return `taskgate ${launch.ending?.detail === 'awaiting_landing' ? 'land' : 'run'} ${id}`;
   if (run === 'unwatched') return `taskgate reattach ${id}`;
   if (launch.plan.outside_author) return `taskgate submit ${id}`;
   const detail = launch.ending?.detail;

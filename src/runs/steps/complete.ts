@@ -1,7 +1,8 @@
+import { recordLanding } from '../../admission/landing.ts';
 import { releaseCompleted } from '../../admission/release.ts';
 import { holdOf } from '../../admission/scope.ts';
 import { failingGates } from '../../completion/gates.ts';
-import { type Receipt, writeReceipt } from '../../completion/receipt.ts';
+import { type Landed, type Receipt, writeReceipt } from '../../completion/receipt.ts';
 import { randomId } from '../../core/ids.ts';
 import { timestamp } from '../../core/time.ts';
 import type { Work } from '../decide/observe.ts';
@@ -9,8 +10,11 @@ import type { Ending, Launch } from '../records/launch.ts';
 import type { Owner } from '../watch/owner.ts';
 import { unshieldSettings } from './settings-shield.ts';
 
+type Grounds = { override?: { by: string; reason: string } | undefined; landed?: Landed };
+
 /** The moment of completion. The caller has found no failing gate, or has a person's override. */
-export function issueReceipt(work: Work, { plan, bases }: Launch, override?: { by: string; reason: string }): Receipt {
+export function issueReceipt(work: Work, { plan, bases }: Launch, { override, landed }: Grounds = {}): Receipt {
+  if (plan.isolation && !landed) throw new Error('An isolated task completes only by landing.');
   const { pair, decision, assurance_strategy, admission_id } = work.binding ?? plan.binding;
   const approval = work.review.required && work.review.satisfied ? work.rounds.at(-1) : undefined;
   const receipt: Receipt = {
@@ -18,13 +22,14 @@ export function issueReceipt(work: Work, { plan, bases }: Launch, override?: { b
     receipt_id: randomId(),
     completed_at: timestamp(),
     task: work.task.id,
-    subject: work.subject,
+    subject: work.reviewed,
+    landed,
     repositories: plan.repositories.map((repository, index) => ({
-      repository: repository.worktree,
+      repository: (plan.isolation?.origin ?? repository).worktree,
       base: bases[index]?.tree ?? '',
       tree: work.subject.trees[index] ?? '',
-      head: work.snapshots[index]?.head ?? null,
-      held: !!holdOf(repository, work.task),
+      head: landed?.commit ?? work.snapshots[index]?.head ?? null,
+      held: !!landed || !!holdOf(repository, work.task),
     })),
     checks: work.checks.map(({ command, result }) => ({
       command,
@@ -38,7 +43,7 @@ export function issueReceipt(work: Work, { plan, bases }: Launch, override?: { b
     assurance: decision === 'exempt' ? 'read_only_lookup' : assurance_strategy,
     rounds: work.rounds.length,
     unconfined: work.runs.some(({ confined }) => !confined),
-    override: override ? { ...override, failing_gates: failingGates(work) } : null,
+    override: override ? { by: override.by, reason: override.reason, failing_gates: failingGates(work) } : null,
     admission_id,
     last_run_id: work.runs.at(-1)?.run_id ?? null,
   };
@@ -48,11 +53,13 @@ export function issueReceipt(work: Work, { plan, bases }: Launch, override?: { b
 
 /** Carries a receipt into the ledgers. It may be repeated. */
 export async function honourReceipt({ task, launch }: Owner, receipt: Receipt): Promise<Ending> {
-  for (const repository of launch.plan.repositories) {
+  const { isolation, repositories } = launch.plan;
+  if (isolation) await recordLanding(isolation.origin, task, receipt);
+  for (const repository of isolation ? [] : repositories) {
     await unshieldSettings(task, repository);
     await releaseCompleted(repository, task, receipt);
   }
-  return { status: 'completed', detail: null, message: describeGrounds(receipt) };
+  return { status: 'completed', detail: null, message: describeGrounds(receipt) + describeLanding(receipt) };
 }
 
 export function describeGrounds({ override, reviewer, assurance }: Receipt): string {
@@ -60,4 +67,8 @@ export function describeGrounds({ override, reviewer, assurance }: Receipt): str
   return reviewer
     ? `Approved by ${reviewer.runner} in round ${reviewer.round}.`
     : `Completed with no review (${assurance}).`;
+}
+
+function describeLanding({ landed }: Receipt): string {
+  return landed ? ` Landed on ${landed.branch} as ${landed.commit.slice(0, 12)}.` : '';
 }

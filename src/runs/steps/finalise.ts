@@ -14,6 +14,7 @@ import { removeSeal, restoreRecords } from '../records/seal.ts';
 import { describeOutcome } from '../report/describe.ts';
 import type { Owner } from '../watch/owner.ts';
 import { supervise, type Watched } from '../watch/supervise.ts';
+import { fileFollowUps } from './follow-ups.ts';
 import { type Judged, judgeAuthor, judgeCheck, judgeReview, ownFilesCommitted } from './judge.ts';
 import { removeNotebook } from './notebook.ts';
 import { type Ended, howItEnded } from './outcome.ts';
@@ -54,6 +55,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     const snapshot = after[index];
     if (snapshot) await closeScope(repository, task, run.run_id, snapshot);
   }
+  const proposals = run.notebook && run.agent ? await fileFollowUps(task, run.notebook, run.agent.name) : [];
   const { usage, session } = watched.reader.progress();
   const finished: Finished = {
     record: 'finished',
@@ -67,7 +69,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     ...{ usage, session, after },
     own_files_committed: ownFilesCommitted(judged),
     commands: run.kind === 'review' && outcome.kind !== 'reviewed' ? commands : undefined,
-    notes: [...notes, ...warnings(watched, restored, run.notebook)],
+    notes: [...notes, ...proposals, ...warnings(watched, restored, run.notebook)],
   };
   mkdirSync(files.dir, { recursive: true });
   writeFileSync(files.result, jsonText({ ...finished, last_message: ended.conclusion?.text }));
@@ -82,6 +84,7 @@ function judge(
   commands: string[],
 ): { outcome: Outcome; notes: string[] } {
   if (outcome) return { outcome: judgeCheck(judged, outcome), notes: [] };
+  if (judged.run.kind === 'question') return { outcome: { kind: 'answered', answer: conclusion.answer }, notes: [] };
   if (judged.run.kind === 'review') return judgeReview(judged, conclusion.answer, commands);
   return { outcome: judgeAuthor(judged), notes: [] };
 }

@@ -31,7 +31,7 @@ export function judgeCheck({ run, earlier, after }: Judged, outcome: Outcome): O
     before.subject.trees.join() !== treesOf(left);
   const sinceAuthor = earlier.slice(earlier.findLastIndex(({ kind }) => kind !== 'check') + 1);
   const isRepeat = sinceAuthor.some((other) => other.command === run.command && changes(other, other.after));
-  if (outcome.kind !== 'checked' || !outcome.passed || !changes(run, after) || !isRepeat) return outcome;
+  if (run.setup || outcome.kind !== 'checked' || !outcome.passed || !changes(run, after) || !isRepeat) return outcome;
   return {
     kind: 'checked',
     passed: false,

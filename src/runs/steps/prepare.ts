@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { Agent, Invocation, Session } from '../../agents/agent.ts';
+import type * as z from 'zod/mini';
+import type { Agent, Invocation, Role, Session } from '../../agents/agent.ts';
 import { withoutAgentMarkers } from '../../agents/caller.ts';
 import { findAgent } from '../../agents/registry.ts';
 import { withoutRepositoryVariables } from '../../git/git.ts';
@@ -18,19 +19,26 @@ import { confinementFor } from './protection.ts';
 /** A run that is ready to be spawned. */
 export type Prepared = { invocation: Invocation } & Pick<
   Started,
-  'title' | 'confined' | 'command' | 'agent' | 'notebook' | 'resumes' | 'mending' | 'criteria'
+  'title' | 'confined' | 'command' | 'setup' | 'agent' | 'notebook' | 'resumes' | 'mending' | 'criteria'
 >;
 
-export async function prepareAgent(
-  kind: 'author' | 'review',
-  work: Work,
-  launch: Launch,
-  files: RunFiles,
-): Promise<Prepared> {
+/** Something to ask a read-only agent. `of` is the side of the binding that answers it. */
+export type Question = {
+  role: 'auditor' | 'planner';
+  of: 'author' | 'reviewer';
+  prompt: string;
+  answer: z.ZodMiniType;
+};
+
+type AgentStep = { kind: 'author' | 'review' } | ({ kind: 'question' } & Question);
+
+export async function prepareAgent(step: AgentStep, work: Work, launch: Launch, files: RunFiles): Promise<Prepared> {
   const { plan } = launch;
-  const role = kind === 'author' ? 'author' : 'reviewer';
-  const agent = agentFor(role, plan);
-  const resumes = sessionToResume(kind, agent, work);
+  const { kind } = step;
+  const side = kind === 'question' ? step.of : kind === 'author' ? 'author' : 'reviewer';
+  const role = kind === 'question' ? step.role : side;
+  const agent = agentFor(side, plan);
+  const resumes = kind === 'question' ? undefined : sessionToResume(kind, agent, work);
   const notebook = openNotebook(work.task, role);
   const confined = isConfined(agent, role, plan);
   const round = work.rounds.length + 1;
@@ -38,7 +46,9 @@ export async function prepareAgent(
 
   const setting = { notebook, runDir: files.dir, resumed: !!resumes };
   mkdirSync(files.dir, { recursive: true });
-  writeFileSync(files.stdin, `${(kind === 'author' ? authorPrompt : reviewerPrompt)(work, launch, setting)}\n`);
+  const prompt =
+    kind === 'question' ? step.prompt : (kind === 'author' ? authorPrompt : reviewerPrompt)(work, launch, setting);
+  writeFileSync(files.stdin, `${prompt}\n`);
   const invocation = agent.invocation({
     role,
     repositories: plan.repositories,
@@ -47,9 +57,12 @@ export async function prepareAgent(
     confinement: confined
       ? await confinementFor(work.task.root, plan, kind === 'author' ? 'writer' : 'reader', notebook)
       : undefined,
-    model: plan.models[role],
+    model: plan.models[side],
     session: resumes,
-    answerSchema: kind === 'review' && agent.kind !== 'command' ? answerSchemaOf(Verdict) : undefined,
+    answerSchema:
+      kind === 'author' || agent.kind === 'command'
+        ? undefined
+        : answerSchemaOf(kind === 'question' ? step.answer : Verdict),
     maxCostUsd: cost_usd && cost_usd - (spentIn(work.runs, launch).cost_usd ?? 0),
     env: {
       ...childEnvironment(),
@@ -61,7 +74,7 @@ export async function prepareAgent(
   });
   return {
     ...{ invocation, confined, notebook, resumes },
-    title: `Round ${round}: ${role} ${agent.name}${resumes ? ', resuming its session' : ''}`,
+    title: `${kind === 'question' ? 'Asking the' : `Round ${round}:`} ${role} ${agent.name}${resumes ? ', resuming its session' : ''}`,
     agent: { name: agent.name, kind: agent.kind, family: agent.family },
     mending: kind === 'author' ? thingsToMend(work, launch) !== '' : undefined,
     criteria: kind === 'review' ? work.contract.criteria.map(({ id }) => id) : undefined,
@@ -69,7 +82,7 @@ export async function prepareAgent(
 }
 
 export async function prepareCheck(
-  command: string,
+  { command, setup }: { command: string; setup?: boolean },
   { task }: Work,
   { plan }: Launch,
   files: RunFiles,
@@ -83,7 +96,7 @@ export async function prepareCheck(
     ...start,
     argv: confined ? confine(argv, await confinementFor(task.root, plan, 'writer'), start) : argv,
   };
-  return { invocation, confined, command, title: `Check: ${command}` };
+  return { invocation, confined, command, setup, title: `${setup ? 'Setup' : 'Check'}: ${command}` };
 }
 
 export function agentFor(role: 'author' | 'reviewer', { binding, settings }: Plan): Agent {
@@ -94,11 +107,7 @@ export function agentFor(role: 'author' | 'reviewer', { binding, settings }: Pla
 }
 
 /** `sandbox: none` frees only what Taskgate itself confines. Only an author can be given full access. */
-export function isConfined(
-  agent: Agent,
-  role: 'author' | 'reviewer',
-  plan: Pick<Plan, 'sandbox_mode' | 'settings'>,
-): boolean {
+export function isConfined(agent: Agent, role: Role, plan: Pick<Plan, 'sandbox_mode' | 'settings'>): boolean {
   if (role === 'author' && plan.sandbox_mode === 'danger-full-access') return false;
   return plan.settings.sandbox === 'required' || agent.kind === 'codex' || agent.kind === 'claude';
 }

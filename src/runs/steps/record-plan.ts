@@ -12,7 +12,7 @@ export async function recordPlan(owner: Owner): Promise<void> {
   ensureContractFile(owner.task);
   owner.task = await updateTask(owner.task, plan.actor, ({ status, checks }) => ({
     checks: [...new Set([...checks, ...plan.added_checks])],
-    repos: plan.repositories.map(({ worktree }) => worktree),
+    repos: (plan.isolation ? [plan.isolation.origin] : plan.repositories).map(({ worktree }) => worktree),
     ...(status !== 'cancelled' && { status: 'in_progress', status_detail: null }),
   }));
   if (!plan.outside_author) return;

@@ -5,32 +5,32 @@ import { spawnGated } from '../../process/gated.ts';
 import { bind, sameTerms } from '../../review/binding.ts';
 import { enterPhase, readPhases } from '../../tasks/phases.ts';
 import { trace } from '../../tasks/trace.ts';
-import type { Step } from '../decide/facts.ts';
 import type { Work } from '../decide/observe.ts';
 import { type Started, writeJournal } from '../records/journal.ts';
-import { type Launch, writes } from '../records/launch.ts';
+import { type Launch, takesHolds } from '../records/launch.ts';
 import { runFiles } from '../records/paths.ts';
 import { updateRunnerFile } from '../records/runner-file.ts';
 import { type Seal, sealRecords } from '../records/seal.ts';
 import { publishStatus } from '../records/status-file.ts';
-import { prepareAgent, prepareCheck } from './prepare.ts';
+import { prepareAgent, prepareCheck, type Question } from './prepare.ts';
 
 /** A run in progress. `exited` is missing if it was adopted from a watcher that died. */
 export type Running = { run: Started; seal: Seal | undefined; exited?: Promise<unknown>; restored?: string[] };
 
+export type Runnable =
+  | { kind: 'author' | 'review' }
+  | { kind: 'check'; command: string; setup?: boolean }
+  | ({ kind: 'question' } & Question);
+
 /** Spawns a run, records it everywhere, and only then lets it begin. */
-export async function startRun(
-  step: Extract<Step, { kind: Started['kind'] }>,
-  work: Work,
-  launch: Launch,
-): Promise<Running> {
+export async function startRun(step: Runnable, work: Work, launch: Launch): Promise<Running> {
   const { task } = work;
   const { plan } = launch;
   const run_id = `${String(work.runs.length + 1).padStart(3, '0')}-${step.kind}-${randomId().slice(0, 8)}`;
   const files = runFiles(task, run_id);
   const { invocation, ...prepared } = await (step.kind === 'check'
-    ? prepareCheck(step.command, work, launch, files)
-    : prepareAgent(step.kind, work, launch, files));
+    ? prepareCheck(step, work, launch, files)
+    : prepareAgent(step, work, launch, files));
   // A check's two streams are read as one, in the order that they were written.
   const child = await spawnGated(invocation, step.kind === 'check' ? { ...files, stderr: files.stdout } : files);
   try {
@@ -47,7 +47,7 @@ export async function startRun(
       admission_id: step.kind === 'author' && !sameTerms(work.binding, plan.binding) ? randomId() : undefined,
     };
     writeJournal(task, run);
-    if (writes(plan) && (step.kind !== 'review' || !run.confined)) {
+    if (takesHolds(plan) && (step.kind !== 'review' || !run.confined)) {
       for (const repository of plan.repositories) await openScope(repository, task, run_id, child.tree);
     }
     if (run.admission_id) bind(task, { ...plan.binding, admission_id: run.admission_id, evaluated_at: timestamp() });
@@ -68,7 +68,7 @@ async function announce(run: Started, { task, runs }: Work, launch: Launch): Pro
     runner: run.agent.name,
     runner_resolution: run.kind === 'author' ? launch.plan.runner_resolution : 'explicit_flag',
   };
-  if (run.agent) {
+  if (run.agent && run.kind !== 'question') {
     const wasReviewed = runs.some(({ outcome }) => outcome.kind === 'reviewed');
     const phase = run.kind === 'review' ? 'review' : wasReviewed ? 'rework' : 'implementation';
     enterPhase(task, phase, { workflow: 'standard', runner: run.agent.name });

@@ -2,9 +2,7 @@ import { formatDuration } from '../../core/time.ts';
 import type { Limits } from '../../workspace/settings.ts';
 import { exhaustion, type Spent } from '../decide/budget.ts';
 import type { Started } from '../records/journal.ts';
-import type { BlockReason } from '../records/launch.ts';
-
-export type Halt = { detail: BlockReason; message: string };
+import type { BlockReason, Halt } from '../records/launch.ts';
 
 export type Readings = {
   kind: Started['kind'];
@@ -16,12 +14,14 @@ export type Readings = {
   spent: Spent;
 };
 
+const WHO = { author: 'author', check: 'check', review: 'reviewer', question: 'agent' };
+
 /** Why a run must be ended now, if it must. */
 export function brakeFor(readings: Readings, limits: Limits): Halt | undefined {
   const { kind, seconds, silentSeconds, toolCalls, memoryBytes, spent } = readings;
   const halt = (detail: BlockReason, what: string, setting: keyof Limits): Halt => ({
     detail,
-    message: `The ${kind === 'review' ? 'reviewer' : kind} ${what} (limits.${setting}).`,
+    message: `The ${WHO[kind]} ${what} (limits.${setting}).`,
   });
   if (limits.memory && memoryBytes > limits.memory) {
     return halt('memory_limit', `used more than ${Math.round(limits.memory / 2 ** 20)} MiB of memory`, 'memory');
@@ -30,10 +30,10 @@ export function brakeFor(readings: Readings, limits: Limits): Halt | undefined {
   if (kind === 'check') {
     return seconds >= limits.time ? halt('stalled', `ran for ${formatDuration(limits.time)}`, 'time') : undefined;
   }
-  if (kind === 'review' && seconds >= limits.review_time) {
+  if (kind !== 'author' && seconds >= limits.review_time) {
     return halt('review_limit', `ran for ${formatDuration(limits.review_time)}`, 'review_time');
   }
-  if (kind === 'review' && toolCalls > limits.review_tool_calls) {
+  if (kind !== 'author' && toolCalls > limits.review_tool_calls) {
     return halt('review_limit', `made more than ${limits.review_tool_calls} tool calls`, 'review_tool_calls');
   }
   const exhausted = exhaustion(spent, limits);

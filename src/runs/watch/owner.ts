@@ -5,30 +5,40 @@ import { TaskgateError } from '../../core/errors.ts';
 import { readTail } from '../../store/read.ts';
 import { replaceFile } from '../../store/write.ts';
 import { readTask, type Task, type TaskLocation, taskPath } from '../../tasks/task.ts';
-import type { Launch } from '../records/launch.ts';
-import type { Halt } from './brakes.ts';
+import type { Spent } from '../decide/budget.ts';
+import type { Halt, Launch } from '../records/launch.ts';
+import { updateRunnerFile } from '../records/runner-file.ts';
+
+const STOPPED: Halt = { detail: 'stopped', message: 'Stopped on request.' };
 
 /** The one process that may write a task's run records, and how others can ask it to end. */
 export class Owner {
   readonly alarm = new Alarm();
   /** A person has said that the processes which cannot be seen from here are gone. */
   vouched = false;
-  #stopping = false;
+  /** By the run in progress, for a budget that spans many tasks. */
+  spentInRun: Spent | undefined;
+  #stopRequest: Halt | undefined;
   #taskVersion = 0;
 
   constructor(
     public task: Task,
-    readonly launch: Launch,
+    public launch: Launch,
   ) {}
 
-  readonly stop = (): void => {
-    this.#stopping = true;
+  stop(halt: Halt = STOPPED): void {
+    this.#stopRequest ??= halt;
     this.alarm.ring();
-  };
+  }
 
-  get stopRequested(): boolean {
-    this.#stopping ||= readTail(stopMarker(this.task), 64).text === this.launch.id;
-    return this.#stopping;
+  get stopRequest(): Halt | undefined {
+    if (!this.#stopRequest && readTail(stopMarker(this.task), 64).text === this.launch.id) this.#stopRequest = STOPPED;
+    return this.#stopRequest;
+  }
+
+  async amend(changes: Partial<Pick<Launch, 'bases' | 'landing'>>): Promise<void> {
+    this.launch = { ...this.launch, ...changes, landing: { ...this.launch.landing, ...changes.landing } };
+    await updateRunnerFile(this.task, { launch: this.launch });
   }
 
   /** Cheap enough to ask several times a second. */
@@ -37,7 +47,7 @@ export class Owner {
     if (version !== this.#taskVersion) this.task = readableTask(this.task);
     this.#taskVersion = version;
     if (this.task.status === 'cancelled') return { detail: 'stopped', message: 'The task was cancelled.' };
-    return this.stopRequested ? { detail: 'stopped', message: 'Stopped on request.' } : undefined;
+    return this.stopRequest;
   }
 }
 

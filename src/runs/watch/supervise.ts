@@ -6,11 +6,12 @@ import { resourcesOf } from '../../process/resources.ts';
 import { terminate } from '../../process/terminate.ts';
 import { addSpent, type Spent, spentBy } from '../decide/budget.ts';
 import type { Started } from '../records/journal.ts';
+import type { Halt } from '../records/launch.ts';
 import { runFiles } from '../records/paths.ts';
 import { publishStatus } from '../records/status-file.ts';
 import { type Mirror, mirrorOf } from '../steps/notebook.ts';
 import type { Running } from '../steps/start.ts';
-import { brakeFor, type Halt } from './brakes.ts';
+import { brakeFor } from './brakes.ts';
 import type { Owner } from './owner.ts';
 import { openTranscript } from './transcript.ts';
 
@@ -56,6 +57,7 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
       if (heard || stderrSize !== errorBytes || mirror?.update()) [heardAt, errorBytes] = [seconds, stderrSize];
       const { usage, answered, failure } = transcript.reader.progress();
       const spent = spentBy([{ kind: run.kind, seconds, usage }]);
+      owner.spentInRun = spent;
       answeredAt = answered ? (answeredAt ?? seconds) : undefined;
       if (failure || (answeredAt !== undefined && seconds - answeredAt >= limits.exit_grace)) break;
 
@@ -75,6 +77,7 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
       await alarm.sleep(heard && sizeOf(files.stdout) > BYTES_PER_TICK ? 10 : TICK_MS);
     }
   } finally {
+    owner.spentInRun = undefined;
     if (!(await terminate(run.processes)) && !owner.vouched) halt = SURVIVED;
   }
   const seconds = elapsed();

@@ -10,7 +10,7 @@ import { treeLiveness } from '../../process/tree.ts';
 import type { Task, TaskLocation } from '../../tasks/task.ts';
 import { ignoreOwnFiles } from '../../workspace/ignore.ts';
 import { measure, ownFilesIn } from '../../workspace/measure.ts';
-import { type Boundary, type Launch, type Plan, writes } from '../records/launch.ts';
+import { type Boundary, ifUnfinished, type Launch, type Plan, writes } from '../records/launch.ts';
 import { alreadyRunning, outOfSight, readLaunch, replaceLaunch, watcherLiveness } from '../records/runner-file.ts';
 import { unfinishedRun } from './adopt.ts';
 import { Owner } from './owner.ts';
@@ -23,12 +23,13 @@ export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'c
  */
 export async function takeTask(task: Task, plan: Plan, boundary: Boundary, reattaching = false): Promise<Owner> {
   const previous = assertIdle(task);
-  const last = previous?.ending?.status === 'completed' ? undefined : previous;
+  const last = ifUnfinished(previous);
   const watcher = identify(process.pid);
   ignoreOwnFiles(task);
   const bases = await takeRepositories(task, plan, last);
   const launch: Launch = {
     ...{ id: randomId(), watcher, boundary, plan, bases },
+    landing: plan.isolation && last?.landing,
     attempt: reattaching && last ? last.attempt : randomId(),
     allowance: last && last.ending?.detail !== 'budget_spent' ? last.allowance : randomId(),
     after_receipt: last ? last.after_receipt : (readReceipts(task).at(-1)?.receipt_id ?? null),
@@ -68,6 +69,8 @@ export function assertIdle(task: TaskLocation): Launch | undefined {
 
 async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined): Promise<Snapshot[]> {
   const { repositories, outside_author } = plan;
+  // The checkout is made, and its base recorded, once the task is owned.
+  if (plan.isolation) return last?.plan.isolation ? last.bases : [];
   if (!writes(plan)) return repositories.map((repository) => measure(task.root, repository, { keep: true }));
   const earlierBase = (repository: Repository): Snapshot | undefined => {
     if (outside_author?.base)

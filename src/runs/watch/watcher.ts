@@ -20,9 +20,9 @@ export async function watcherMain(): Promise<void> {
     );
     const owner = await takeTask(readTask(locate(root, folder)), plan, boundary, reattaching);
     // An agent with no watcher has no brakes, so being told to end takes the agent along.
-    for (const name of ['SIGTERM', 'SIGINT']) process.on(name, owner.stop);
+    for (const name of ['SIGTERM', 'SIGINT']) process.on(name, () => owner.stop());
     process.on('SIGHUP', () => {});
-    await drive(owner, () => reply({ reply: 'under_way' }));
+    await drive(owner, { underWay: () => reply({ reply: 'under_way' }) });
     reply({ reply: 'ended' });
   } catch (error) {
     reply({ reply: 'error', error: asTaskgateError(error).toJSON() });
