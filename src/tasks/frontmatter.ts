@@ -1,5 +1,6 @@
 import { TaskgateError } from '../core/errors.ts';
 import { readLooseYaml } from './loose-yaml.ts';
+import { fencedLines } from './sections.ts';
 
 /** One top-level key, with the lines `start` to `end` (exclusive) that it takes up. */
 export type Entry = { key: string; start: number; end: number; value: unknown };
@@ -10,8 +11,8 @@ const OPENING = /^\s*---[ \t]*\n/;
 
 /** Splits a Markdown file into its keys and its body. A file with no frontmatter is all body. */
 export function readFrontmatter(text: string, path: string): Frontmatter {
-  const conflict = /^<{7} [\s\S]*?^>{7} /m.exec(text.includes('<<<<<<< ') ? withoutFences(text) : '');
-  if (conflict) throw broken(path, lineAt(conflict.input, conflict.index), 'a merge conflict is unresolved');
+  const conflict = conflictLine(text);
+  if (conflict) throw broken(path, conflict, 'a merge conflict is unresolved');
   const opening = OPENING.exec(text)?.[0];
   if (opening === undefined) return { lines: [], entries: [], body: text, firstLine: 2 };
 
@@ -77,13 +78,19 @@ function json(value: unknown): string {
 
 function commentOn(line: string): string | undefined {
   if (/^\s*#/.test(line)) return line.trim();
-  const unquoted = line.replace(/"(?:[^"\\]|\\.)*"|(?<=[\s[,])'[^']*'/g, (quoted) => '_'.repeat(quoted.length));
-  const start = unquoted.search(/(?<=\s)#(\s|$)|(?<=[_\]]\s+)#/);
+  const unquoted = line.replace(/"(?:[^"\\]|\\.)*"?|(?<=[\s[,])'[^']*'/g, (quoted) => '_'.repeat(quoted.length));
+  const start = unquoted.search(/(?<=\s)#(\s|$)|#(?<=[_\]]\s+#)/);
   return start < 0 ? undefined : line.slice(start);
 }
 
-function withoutFences(text: string): string {
-  return text.replace(/^```[\s\S]*?^```/gm, (block) => block.replace(/[^\n]/g, ''));
+/** Markers in fenced code are a quotation. */
+function conflictLine(text: string): number | undefined {
+  if (!text.includes('<<<<<<< ')) return undefined;
+  const lines = text.split('\n');
+  const fenced = fencedLines(lines);
+  const isMarker = (marker: string) => (line: string, index: number) => line.startsWith(marker) && !fenced[index];
+  const start = lines.findIndex(isMarker('<<<<<<< '));
+  return start >= 0 && lines.findLastIndex(isMarker('>>>>>>> ')) > start ? start + 1 : undefined;
 }
 
 function lineAt(text: string, index: number): number {

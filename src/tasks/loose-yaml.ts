@@ -5,6 +5,7 @@ import type { Entry } from './frontmatter.ts';
 
 const MAX_NESTING = 32;
 const MAX_ALIASES = 100;
+const MAX_MENDED_LENGTH = 2000;
 const PROSE_KEYS = ['title', 'status_detail', 'next_action'];
 
 /** Reads frontmatter as its author meant it. Scalars stay text, so that `010` and `no` are not reinterpreted. */
@@ -40,6 +41,8 @@ export function readLooseYaml(lines: string[], fail: (index: number, problem: st
 
 /** Quotes a one-line value that YAML would reject or cut short: `Fix: login`, `Close #12`, `[@name]`. */
 function mend(line: string, next: string): string {
+  // The patterns below are slow on a line far longer than anyone types.
+  if (line.length > MAX_MENDED_LENGTH) return line;
   const plain = withPlainSpaces(line).replace(/^(\s*- +)([#@]\w\S*)\s*$/, '$1"$2"');
   const [, name, rest = ''] = /^(\w[\w -]*?)[ \t]*:\s*(\S.*)$/.exec(plain) ?? [];
   if (!name || /^\s+[^\s#]/.test(next) || /^(# |[|>][+-]?\s*$|[&*][\w-]+\s*$|&\w+ )/.test(rest)) return plain;
@@ -47,7 +50,7 @@ function mend(line: string, next: string): string {
   const value = rest.replace(/\s+#(\s.*)?$/, '').trim();
   const isProse = PROSE_KEYS.includes(key) && !/^["']/.test(value);
   const isTag = Object.hasOwn(KINDS, key) && /^#|^[^"'[]*\s#\d/.test(value);
-  const isSimple = /^([\w./-]+|"[^"\\]*")$/.test(rest);
+  const isSimple = /^(\w[\w ./-]*|"[^"\\]*")$/.test(rest);
   if (isSimple || (!isProse && !isTag && parseDocument(`key: ${rest}`).errors.length === 0)) return `${name}: ${rest}`;
   const items = isProse ? undefined : /^\[([^[\]]*)\]$/.exec(value)?.[1]?.split(',');
   if (items) return `${name}: ${JSON.stringify(items.map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2')))}`;
@@ -58,7 +61,7 @@ function mend(line: string, next: string): string {
 function firstTooDeep(lines: string[]): number {
   let open = 0;
   return lines.findIndex((line) => {
-    for (const [bracket] of line.replace(/"(?:[^"\\]|\\.)*"/g, '').matchAll(/[[\]{}]/g)) {
+    for (const [bracket] of line.replace(/"(?:[^"\\]|\\.)*"?/g, '').matchAll(/[[\]{}]/g)) {
       open = Math.max(0, open + ('[{'.includes(bracket) ? 1 : -1));
       if (open > MAX_NESTING) return true;
     }

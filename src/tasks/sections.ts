@@ -27,10 +27,10 @@ export function bullets(text: string): string[] {
     if (fenced[index] || !line.trim()) continue;
     const item = BULLET.exec(line)?.[1];
     if (item !== undefined) items.push(item.trim());
-    else if (open && /^\s/.test(line)) items.push(`${items.pop()} ${line.trim()}`.trim());
+    else if (open && /^\s/.test(line)) items.push(`${items.pop()} ${line.trim()}`);
     open = item !== undefined || (open && /^\s/.test(line));
   }
-  return items.filter((item) => !isPlaceholder(item));
+  return items.map((item) => item.trim()).filter((item) => !isPlaceholder(item));
 }
 
 /** Criteria that were written as prose count as one. */
@@ -38,7 +38,7 @@ export function criteriaOf(body: string): string[] {
   const text = sectionText(body, CRITERIA) ?? '';
   if (text.split('\n').some((line) => BULLET.test(line))) return bullets(text);
   const prose = text
-    .replace(/<!--.*?-->/gs, '')
+    .replace(/<!--.*?(-->|$)/gs, '')
     .replace(/\s+/g, ' ')
     .trim();
   return isPlaceholder(prose) ? [] : [prose];
@@ -94,7 +94,7 @@ function spans(lines: string[], heading: string): { start: number; end: number }
 }
 
 /** A fence that is never closed is no fence, or one stray line would hide every later gate. */
-function fencedLines(lines: string[]): boolean[] {
+export function fencedLines(lines: string[]): boolean[] {
   const fenced = lines.map(() => false);
   const unclosed: string[] = [];
   for (let start = 0; start < lines.length; start++) {

@@ -96,3 +96,10 @@ test('an edit of a file with a BOM and CRLF keeps its comments, unknown keys and
     '---\n# Ours\nstatus: "blocked" # for now\nlabels: ["b"]\n# why\ncustom:\n  deep: [1, 2]\n---\n# T\n\nText  \n',
   );
 });
+
+test('conflict markers count in the body too, unless they are quoted as code', () => {
+  const conflict = '<<<<<<< ours\n=======\n>>>>>>> theirs\n';
+  const parse = (body) => parseTaskFile(locate('/w', '012-x'), `# Title\n${body}`).task;
+  expect(() => parse(conflict)).toThrow('task.md:2: a merge conflict');
+  expect(parse(`~~~\n${conflict}~~~\n${'<<<<<<< alone\n'.repeat(50_000)}`).title).toBe('Title');
+});
