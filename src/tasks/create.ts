@@ -57,10 +57,13 @@ export async function createTasks(
   build: (firstId: number) => NewTask[],
   actor: string,
 ): Promise<Task[]> {
-  ignoreOwnFiles(workspace);
   let made: (NewFolder & { task: Task })[] = [];
   await publishFolders(workspace.root, (firstId) => {
     made = build(firstId).map((fields, index) => render(workspace.root, firstId + index, fields, actor));
+    ignoreOwnFiles(
+      workspace,
+      made.map(({ name }) => `tasks/${name}`),
+    );
     return made;
   });
   return made.map(({ task }) => task);

@@ -1,6 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { TaskgateError } from '../core/errors.ts';
 import { syncDirectory } from '../store/write.ts';
+import { ignoreOwnFiles } from '../workspace/ignore.ts';
 import { withNextNumber } from './publish.ts';
 import { locate, type TaskLocation } from './task.ts';
 
@@ -13,6 +14,7 @@ export async function moveTask(task: TaskLocation, name: (freeId: number) => str
     if (target.folder === task.folder) return;
     if (existsSync(target.dir))
       throw new TaskgateError('duplicate_slug', `${target.dir} already exists. Choose another name.`);
+    ignoreOwnFiles(task, [`tasks/${target.folder}`]);
     // The path leads through the draft, so it fails once that has been taken away.
     renameSync(task.dir, `${draft}/../../${target.folder}`);
     syncDirectory(`${task.root}/tasks`);

@@ -80,7 +80,7 @@ export function createProject(root: string, slug: string, files: Record<string, 
   const projects = join(root, PROJECTS_DIR);
   const taken = new TaskgateError('duplicate_slug', `${PROJECTS_DIR}/${slug} already exists. Choose another slug.`);
   if (existsSync(join(projects, slug))) throw taken;
-  ignoreOwnFiles({ root });
+  ignoreOwnFiles({ root }, [`${PROJECTS_DIR}/${slug}`]);
   makeDirectory(projects);
   const draft = join(projects, `.add-${Math.random().toString(36).slice(2)}`);
   try {

@@ -14,30 +14,55 @@ import type { Workspace } from './workspace.ts';
 /** Files that exist only while a change is being made, or after a process died making it. */
 const TRANSIENT = ['tasks/.add/', 'tasks/.edges/', 'tasks/[0-9]*-*/.*.draft-*', `${PROJECTS_DIR}/.add-*/`];
 
+const ANY_TASK = 'tasks/[0-9]*-*/';
+
+/** More lines than this would slow git down. */
+const MAX_NAMED_TASKS = 200;
+
 /**
- * Makes git ignore the workspace's own files, through info/exclude so that the user's tree stays clean. One pattern
- * covers all tasks, because a line for each would slow git down; the user's look-alike folders are excepted by name.
+ * Makes git ignore the workspace's own files, through info/exclude so that the user's tree stays clean. `upcoming` are
+ * folders about to be made, relative to the root. Each folder is named, so that none of the user's is ever caught. A
+ * large backlog gets one pattern instead, from which the user's look-alike folders are excepted.
  */
-export function ignoreOwnFiles(workspace: Workspace): void {
+export function ignoreOwnFiles(workspace: Workspace, upcoming: string[] = []): void {
   const { root } = workspace;
   const repository = findRepository(root);
   if (!repository) return;
   const exclude = join(repository.common_dir, 'info/exclude');
   const watched = [exclude, ...[SETTINGS_FILE, 'tasks', PROJECTS_DIR].map((path) => join(root, path))];
-  const key = watched.map((path) => versionOf(path)).join();
-  if (readCache(root, 'ignored', key) !== undefined) return;
+  const key = upcoming.length === 0 && watched.map((path) => versionOf(path)).join();
+  if (key && readCache(root, 'ignored', key) !== undefined) return;
 
   const base = literal(join('/', relative(repository.worktree, root), '/'));
-  const tracked = isTracked(root);
-  const ignored = [
-    `${STATE_DIR}/`,
-    ...TRANSIENT,
-    ...(tracked ? ['tasks/[0-9]*-*/.runner/'] : ['tasks/[0-9]*-*/', `${PROJECTS_DIR}/*/`]),
-  ];
-  const excepted = tracked ? [] : lookAlikes(root).map((path) => `!${base}${literal(path)}/`);
-  keepBlock(exclude, `taskgate ${base}`, [...ignored.map((pattern) => base + pattern), ...excepted]);
-  if (tracked) keepBlock(join(root, 'tasks/.gitattributes'), 'taskgate', ['*/history.jsonl merge=union']);
-  if (!key.includes('NaN')) writeCache(root, 'ignored', key, '');
+  const always = [`${STATE_DIR}/`, ...TRANSIENT].map((pattern) => base + pattern);
+  if (isTracked(root)) {
+    keepBlock(exclude, `taskgate ${base}`, () => [...always, `${base}${ANY_TASK}.runner/`]);
+    keepBlock(join(root, 'tasks/.gitattributes'), 'taskgate', () => ['*/history.jsonl merge=union']);
+  } else {
+    const folders = folderLines(root, base, upcoming);
+    keepBlock(exclude, `taskgate ${base}`, (earlier) => [...new Set([...always, ...folders(earlier)])]);
+  }
+  if (key && !key.includes('NaN')) writeCache(root, 'ignored', key, '');
+}
+
+/** Earlier lines are kept, because one may be for a folder that another process is about to make. */
+function folderLines(root: string, base: string, upcoming: string[]): (earlier: string[]) => string[] {
+  const lineFor = (path: string): string => `${base}${literal(path)}/`;
+  const numbered = names(join(root, 'tasks')).filter((name) => /^\d.*-/.test(name));
+  const foreign = lookAlikes(root, numbered).map((name) => lineFor(`tasks/${name}`));
+  const projects = names(join(root, PROJECTS_DIR)).filter((name) => isProjectFolder(root, name));
+  const own = [...projects.map((name) => `${PROJECTS_DIR}/${name}`), ...upcoming].map(lineFor);
+  return (earlier) => {
+    const kept = [...earlier.filter((line) => !line.startsWith('!') && !line.endsWith('/.runner/')), ...own];
+    if (numbered.length + upcoming.length <= MAX_NAMED_TASKS && !earlier.includes(base + ANY_TASK)) {
+      return [...kept, ...numbered.map((name) => lineFor(`tasks/${name}`))].filter((line) => !foreign.includes(line));
+    }
+    return [
+      ...kept.filter((line) => !line.startsWith(`${base}tasks/`)),
+      base + ANY_TASK,
+      ...foreign.map((line) => `!${line}`),
+    ];
+  };
 }
 
 /** For a change to a task that exists: looks again only when the settings have changed, since `track` may have. */
@@ -55,25 +80,28 @@ function isTracked(root: string): boolean {
 }
 
 /** A folder that was a task last time is not looked into again, which keeps `add` quick in a large backlog. */
-function lookAlikes(root: string): string[] {
-  const numbered = names(join(root, 'tasks')).filter((name) => /^\d.*-/.test(name));
+function lookAlikes(root: string, numbered: string[]): string[] {
   const known = new Set(readCache(root, 'known-tasks', '')?.split('/'));
   const fresh = numbered.filter((name) => !known.has(name));
   const foreign = new Set(fresh.filter((name) => !isTaskFolder(root, name)));
-  if (fresh.length - foreign.size > 100)
+  if (fresh.length - foreign.size > MAX_NAMED_TASKS)
     writeCache(root, 'known-tasks', '', numbered.filter((name) => !foreign.has(name)).join('/'));
-  const projects = names(join(root, PROJECTS_DIR)).filter(
-    (name) => !name.startsWith('.add-') && !isProjectFolder(root, name),
-  );
-  return [...[...foreign].map((name) => `tasks/${name}`), ...projects.map((name) => `${PROJECTS_DIR}/${name}`)];
+  return [...foreign];
 }
 
-function keepBlock(path: string, name: string, lines: string[]): void {
+function keepBlock(path: string, name: string, lines: (earlier: string[]) => string[]): void {
   const [begin, end] = [`# begin ${name}\n`, `# end ${name}\n`];
-  const block = `${begin}${lines.join('\n')}\n${end}`;
   const withBlock = (text = ''): string | undefined => {
-    if (text.includes(block)) return undefined;
     const [from, to] = [text.indexOf(begin), text.indexOf(end)];
+    const earlier =
+      from >= 0 && to > from
+        ? text
+            .slice(from + begin.length, to)
+            .split('\n')
+            .filter(Boolean)
+        : [];
+    const block = `${begin}${lines(earlier).join('\n')}\n${end}`;
+    if (text.includes(block)) return undefined;
     if (from >= 0 && to > from) return text.slice(0, from) + block + text.slice(to + end.length);
     return `${text
       .replace(begin, '')

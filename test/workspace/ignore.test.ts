@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { backlog } from '../support/backlog.ts';
+import { backlog, times } from '../support/backlog.ts';
 import { scratch } from '../support/scratch.ts';
 
 const untracked = (repo) => repo.git('ls-files', '--others', '--exclude-standard').split('\n').filter(Boolean);
@@ -43,4 +43,25 @@ test('a query writes nothing that git sees, nor any of its files', async () => {
   const exclude = repo.read('.git/info/exclude');
   await Promise.all([repo.get(1), repo.call('task_list'), repo.call('backlog_check')]);
   expect([repo.git('status', '--porcelain'), repo.read('.git/info/exclude')]).toEqual(['', exclude]);
+});
+
+test('a look-alike folder that is made later is not hidden, and a renamed task still is', async () => {
+  const repo = backlog();
+  await repo.add('A');
+  await repo.call('task_rename', { task: 1, name: 'b' });
+  repo.write({ 'tasks/002-migrate/up.sql': '', 'data/projects/raw/a.csv': '' });
+  expect(untracked(repo)).toEqual(['data/projects/raw/a.csv', 'tasks/002-migrate/up.sql']);
+});
+
+test('a large backlog is ignored by a few lines, which except look-alike folders', async () => {
+  const repo = backlog();
+  await repo.add('A');
+  await repo.call('project_create', { title: 'Shop' });
+  repo.write(Object.fromEntries(times(250, (index) => [`tasks/${index + 2}-t/task.md`, ''])));
+  for (const name of ['007-first', '008-second']) {
+    repo.write({ [`tasks/${name}/up.sql`]: '' });
+    await repo.add('B');
+  }
+  expect(untracked(repo)).toEqual(['tasks/007-first/up.sql', 'tasks/008-second/up.sql']);
+  expect(repo.read('.git/info/exclude').split('\n').length).toBeLessThan(30);
 });
