@@ -6,6 +6,7 @@ import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
 import { queryOperations } from './queries/table.ts';
 import { runOperations } from './runs/table.ts';
+import { transferOperations } from './transfer/table.ts';
 import { workspaceOperations } from './workspace/table.ts';
 
 /** Everything Taskgate can do. Each interface translates its protocol to these, and holds no rule of its own. */
@@ -16,6 +17,7 @@ export const operations = {
   ...doctorOperations,
   ...backlogOperations,
   ...projectOperations,
+  ...transferOperations,
 };
 
 export type OperationName = keyof typeof operations;

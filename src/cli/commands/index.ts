@@ -3,6 +3,7 @@ import { backlogCommands, sharingCommands } from './backlog.ts';
 import { doctorCommands } from './doctor.ts';
 import { projectCommands } from './projects.ts';
 import { runCommands, watchCommands } from './runs.ts';
+import { transferCommands } from './transfer.ts';
 import { workspaceCommands } from './workspace.ts';
 
 export const commandGroups: CommandGroup[] = [
@@ -11,6 +12,7 @@ export const commandGroups: CommandGroup[] = [
   backlogCommands,
   sharingCommands,
   projectCommands,
+  transferCommands,
   workspaceCommands,
   doctorCommands,
 ];

@@ -1,0 +1,75 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { syncDirectory as sync } from '../store/write.ts';
+import { withNextNumber } from '../tasks/publish.ts';
+import { foldersOf } from './native/files.ts';
+import type { Planned, SourcePlan } from './plan.ts';
+import { RESERVATION_FILE, type Reservation, removeFulfilled, takenAmong } from './reservations.ts';
+import type { Files } from './source.ts';
+
+type Folder = { name: string; files: Files };
+export type Decision = { plans: SourcePlan[]; reservations: Reservation[] };
+
+/** Any other new task makes the batch in hand start again, so batches are short. */
+const BATCH = 100;
+
+/**
+ * Writes the planned tasks, highest number first, each whole or not at all. Until the last is there, an edge to a
+ * missing task holds its dependent back. `decide` is asked again after a lost race.
+ */
+export async function publishTasks(
+  root: string,
+  actor: string,
+  decide: (firstId: number) => Decision,
+  onProgress: (done: number, total: number) => void,
+): Promise<SourcePlan[]> {
+  const render = ({ task, status: _status, ...place }: Planned): Folder => task.render({ root, actor, ...place });
+  let decision: Decision = { plans: [], reservations: [] };
+  let queue: Planned[] = [];
+  await withNextNumber(root, (firstId, draft) => {
+    decision = decide(firstId);
+    queue = decision.plans.flatMap(({ added }) => added).sort((a, b) => b.id - a.id);
+    const [highest] = queue;
+    if (
+      !highest ||
+      decision.reservations.some(({ numbers }) => numbers.some(([uid, id]) => uid === highest.uid && id === highest.id))
+    )
+      return;
+    const { name, files } = render(highest);
+    const numbers = queue.map(({ uid, id }): [string, number] => [uid, id]);
+    publish(root, draft, [{ name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }]);
+    decision.reservations.push({ path: join(root, 'tasks', name, RESERVATION_FILE), numbers });
+  });
+
+  for (let done = 0; done < queue.length; done += BATCH) {
+    onProgress(done, queue.length);
+    const batch = queue.slice(done, done + BATCH);
+    await withNextNumber(root, (_firstId, draft) => {
+      const taken = takenAmong(root, new Set(batch.map(({ id }) => id)));
+      publish(root, draft, batch.filter(({ id }) => !taken.has(id)).map(render));
+    });
+    // A server answers its other callers between batches.
+    await nextTurn();
+  }
+  removeFulfilled(root, decision.reservations);
+  return decision.plans;
+}
+
+/** Syncing after all the writes lets the file system commit them together, in a fraction of the time. */
+function publish(root: string, draft: string, folders: Folder[]): void {
+  const written: string[] = [];
+  for (const { name, files } of folders) {
+    const dirs = ['', ...new Set(Object.keys(files).flatMap(foldersOf))].map((dir) => join(draft, name, dir));
+    // Never recursive: a draft that another writer took away must stay gone.
+    for (const dir of dirs) mkdirSync(dir);
+    for (const [path, content] of Object.entries(files)) {
+      writeFileSync(join(draft, name, path), content, { flag: 'wx' });
+      written.push(join(draft, name, path));
+    }
+    written.push(...dirs);
+  }
+  for (const path of written) sync(path);
+  for (const { name } of folders) renameSync(join(draft, name), join(root, 'tasks', name));
+  sync(join(root, 'tasks'));
+}

@@ -1,0 +1,16 @@
+import type { Entry } from '../operation.ts';
+
+export const transferOperations = {
+  backlog_import: {
+    summary: "Import another tool's tasks, or an export",
+    // An export may bring checks and repositories, and the path may be anywhere on this machine.
+    access: 'execute',
+    load: async () => (await import('./import.ts')).importTasks,
+  },
+  backlog_export: {
+    summary: 'Write the whole backlog as JSON Lines',
+    access: 'read',
+    executeFields: ['file'],
+    load: async () => (await import('./export.ts')).exportTasks,
+  },
+} satisfies Record<string, Entry>;
