@@ -28,6 +28,14 @@ const lazyBuiltins = {
   },
 };
 
+/** The rules are large, and are loaded only for text that looks like a secret. */
+const SECRET_RULES = { entryPoints: ['src/health/leaks/secret-rules.ts'], outfile: 'dist/secret-rules.cjs' };
+const secretRulesApart = {
+  name: 'secret-rules-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/secret-rules\.ts$/ }, () => ({ path: './secret-rules.cjs', external: true })),
+};
+
 const common = {
   bundle: true,
   platform: 'node',
@@ -56,9 +64,9 @@ const program = {
 rmSync('dist/bytecode', { recursive: true, force: true });
 mkdirSync('dist/bytecode', { recursive: true });
 await Promise.all([
-  build({ ...program, outfile: 'dist/main.js', plugins: [lazyBuiltins] }),
+  build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins] }),
   build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
-  ...seldomNeeded.map((part) => build({ ...common, ...part })),
+  ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),
 ]);
 
 const source = readFileSync('dist/main.js', 'latin1');

@@ -32,6 +32,8 @@ const ERROR_KINDS = {
   not_ready: 'refused',
   nothing_ready: 'refused',
   wait_timeout: 'refused',
+  invalid_markers: 'refused',
+  unknown_remote: 'refused',
 
   disk_full: 'failed',
   io_error: 'failed',

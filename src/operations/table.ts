@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { backlogOperations } from './backlog/table.ts';
 import { doctorOperations } from './doctor/table.ts';
+import { healthOperations } from './health/table.ts';
 import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
 import { queryOperations } from './queries/table.ts';
@@ -15,6 +16,7 @@ export const operations = {
   ...queryOperations,
   ...workspaceOperations,
   ...doctorOperations,
+  ...healthOperations,
   ...backlogOperations,
   ...projectOperations,
   ...transferOperations,

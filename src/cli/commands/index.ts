@@ -4,7 +4,7 @@ import { doctorCommands } from './doctor.ts';
 import { projectCommands } from './projects.ts';
 import { runCommands, watchCommands } from './runs.ts';
 import { transferCommands } from './transfer.ts';
-import { workspaceCommands } from './workspace.ts';
+import { checkCommands, workspaceCommands } from './workspace.ts';
 
 export const commandGroups: CommandGroup[] = [
   runCommands,
@@ -13,6 +13,7 @@ export const commandGroups: CommandGroup[] = [
   sharingCommands,
   projectCommands,
   transferCommands,
+  checkCommands,
   workspaceCommands,
   doctorCommands,
 ];

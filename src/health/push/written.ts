@@ -1,0 +1,74 @@
+import { worktreeOf } from '../../admission/standing.ts';
+import { git, tryGit } from '../../git/git.ts';
+import type { Repository } from '../../git/repository.ts';
+import type { Snapshot } from '../../git/snapshot.ts';
+import { type Commit, reachedFrom } from './commits.ts';
+import type { Episode } from './episodes.ts';
+import { asLines, describeObjects, type Entry, parseRaw } from './objects.ts';
+
+/** Two trees to compare. */
+export type Span = [from: string | null, to: string | null];
+
+/** Every version of a file that each episode's author wrote and that could be in these commits. */
+export function writtenIn(repository: Repository, episodes: Episode[], commits: Commit[]): Map<Episode, Entry[]> {
+  const outgoing = new Set(commits.map(({ id }) => id));
+  const candidates = episodes.flatMap((episode) => {
+    const { base } = episode.hold;
+    // Of approved work, only the commits of earlier rounds can hold something that was not approved.
+    const states = episode.end?.approved
+      ? episode.states.filter(({ head }) => head && outgoing.has(head))
+      : episode.states;
+    const onDisk = episode.end?.approved ? [] : states.map(({ tree }) => tree);
+    const committed = [...states.map(({ head_tree }) => head_tree), ...unrecorded(repository, episode, commits)];
+    const trees = new Set([...onDisk, ...committed.filter((tree) => tree !== base.head_tree)]);
+    for (const tree of [null, base.tree, episode.end?.approved ?? null]) trees.delete(tree);
+    return [...trees].map((tree) => ({ episode, base, tree, isCommit: !onDisk.includes(tree ?? '') }));
+  });
+  const changes = compareTrees(
+    repository,
+    candidates.flatMap(({ base, tree }): Span[] => [
+      [base.tree, tree],
+      [base.head_tree, tree],
+    ]),
+  );
+
+  const written = new Map<Episode, Entry[]>();
+  for (const { episode, base, tree, isCommit } of candidates) {
+    const sinceHead = changes([base.head_tree, tree]) ?? [];
+    // A commit also differs from the base by the user's uncommitted work, which it left out.
+    const touched = new Set(sinceHead.map(({ path }) => path));
+    const entries = changes([base.tree, tree])?.filter(({ path }) => !isCommit || touched.has(path)) ?? sinceHead;
+    written.set(episode, [...(written.get(episode) ?? []), ...entries]);
+  }
+  return written;
+}
+
+/** Compares many trees in one call. Null is the empty tree; a tree that `git gc` has dropped gives undefined. */
+export function compareTrees(repository: Repository, spans: Span[]): (span: Span) => Entry[] | undefined {
+  const empty = spans.flat().includes(null) ? git(repository, ['hash-object', '-t', 'tree', '--stdin']).trim() : '';
+  const named = (span: Span): string[] => span.map((tree) => tree ?? empty);
+  const stored = new Set(describeObjects(repository, [...new Set(spans.flatMap(named))]).map((tree) => tree?.id));
+  const pairs = new Set(
+    spans.map(named).flatMap((trees) => (trees.every((id) => stored.has(id)) ? trees.join(' ') : [])),
+  );
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--no-renames', '--ignore-submodules=none'];
+  const output = pairs.size > 0 ? git(repository, args, { input: asLines([...pairs]), encoding: 'latin1' }) : '';
+  // Git ends each pair's heading with a line break, even under -z.
+  const groups = parseRaw(output.replace(/(?<=^|\0|\n)([0-9a-f]{40,} [0-9a-f]{40,})\n/g, '$1\0'));
+  const found = new Map(groups.map(({ heading, entries }) => [heading, entries]));
+  return (span) => found.get(named(span).join(' '));
+}
+
+/** The trees of commits that the ledger has not seen, because their author was, or still is, at work. */
+function unrecorded(repository: Repository, { hold, end }: Episode, commits: Commit[]): Snapshot['tree'][] {
+  if (end?.approved || !(hold.scope || hold.leased)) return [];
+  const worktree = !end && worktreeOf(hold, repository);
+  const earlier = new Set(reachedFrom(hold.base.head, commits));
+  const [since, until] = [Date.parse(hold.since) / 1000, end ? Date.parse(end.at) / 1000 : Number.POSITIVE_INFINITY];
+  const isMeanwhile = ({ time }: Commit): boolean => time >= since && time <= until;
+  if (!worktree) return commits.filter((commit) => !earlier.has(commit) && isMeanwhile(commit)).map(({ tree }) => tree);
+  const args = ['log', '--format=%T', '--no-show-signature', '--ignore-missing', 'HEAD'];
+  return (
+    tryGit(worktree, [...args, ...(hold.base.head ? [`^${hold.base.head}`] : []), '--']).stdout.match(/\w+/g) ?? []
+  );
+}

@@ -1,0 +1,19 @@
+import type { Entry } from '../operation.ts';
+
+export const healthOperations = {
+  push_check: {
+    summary: 'Check the commits that a push would publish for secrets, private text and unreviewed work',
+    access: 'execute',
+    load: async () => (await import('./pre-push.ts')).prePush,
+  },
+  task_deliverables: {
+    summary: "Check a task's deliverables against their manifest",
+    access: 'read',
+    load: async () => (await import('./artifacts.ts')).deliverables,
+  },
+  task_record_verification: {
+    summary: "Add a gate's result and evidence to a task's verification.md",
+    access: 'write',
+    load: async () => (await import('./artifacts.ts')).recordVerification,
+  },
+} satisfies Record<string, Entry>;
