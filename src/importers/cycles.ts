@@ -33,6 +33,8 @@ function cutBlockers(nodes: Node[], added: Set<Node>, lookup: Lookup): Cut[] {
   // A task waits on its ancestors' blockers too, so the edge to cut may be written on one of them.
   const holders = (node: Node, target: number): Node[] =>
     [node, ...ancestorsOf(node, lookup)].filter(({ blocked_by }) => blocked_by?.includes(target));
+  const waitsOn = (node: Node, id: number): boolean =>
+    lookup(id)?.parent === node.id || blockersOf(node, lookup).includes(id);
   const cuts: Cut[] = [];
   const finished = new Set<number>();
   const depths = new Map<number, number>();
@@ -58,9 +60,11 @@ function cutBlockers(nodes: Node[], added: Set<Node>, lookup: Lookup): Cut[] {
       if (!holder || lookup(target)?.parent === node.id) continue;
       holder.blocked_by = holder.blocked_by?.filter((id) => id !== target);
       cuts.push({ node: holder, kind: 'blocked_by', target, cycle: cycleFrom(start) });
-      retreatTo(depth + 1);
-      // Another ancestor may hold the same edge.
+      // Another ancestor may hold the same edge, and the walk may have reached the target by the one just cut.
       path[depth]?.untried.push(target);
+      const reached = depths.get(target) as number;
+      const before = path[reached - 1];
+      retreatTo(before && !waitsOn(before.node, target) ? Math.min(reached, depth + 1) : depth + 1);
       return;
     }
   };
@@ -75,7 +79,7 @@ function cutBlockers(nodes: Node[], added: Set<Node>, lookup: Lookup): Cut[] {
         continue;
       }
       const next = finished.has(id) ? undefined : lookup(id);
-      if (!next || (next.parent !== step.node.id && !blockersOf(step.node, lookup).includes(id))) continue;
+      if (!next || !waitsOn(step.node, id)) continue;
       const depth = depths.get(id);
       if (depth === undefined) enter(next);
       else cutLastEdge(depth, id);

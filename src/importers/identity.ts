@@ -59,7 +59,7 @@ export function recognise(source: Source, known: Known[], name?: string): Recogn
 export function withUids(rows: Row[]): (Row & { uid: string })[] {
   const seen = new Set<string>();
   return rows.toReversed().map((row) => {
-    const uid = row.uid && !seen.has(row.uid) ? row.uid : hash(JSON.stringify([row.slug, row.date]));
+    const uid = row.uid && !seen.has(row.uid) ? row.uid : hash(JSON.stringify([row.slug, row.date, row.title]));
     seen.add(uid);
     return { ...row, uid };
   });

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
+import { oneLine } from '../core/text.ts';
 import { readText } from '../store/read.ts';
 import { MAX_TASK_BYTES } from '../tasks/task.ts';
 
@@ -26,7 +27,7 @@ export function parseJson(text: string, name: string): unknown {
     const line = text.slice(0, position).split('\n').length;
     throw new TaskgateError(
       'invalid_file',
-      `${name}: not valid JSON${line > 1 ? ` at line ${line}` : ''} (${message}). Correct it.`,
+      `${name}: not valid JSON${line > 1 ? ` at line ${line}` : ''} (${oneLine(message)}). Correct it.`,
     );
   }
   if (nestsDeeper(value, MAX_NESTING))

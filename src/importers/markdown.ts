@@ -1,3 +1,4 @@
+import { printable } from '../core/text.ts';
 import { asSectionText } from '../tasks/sections.ts';
 
 export type Section = [heading: string, text: string | undefined];
@@ -22,5 +23,10 @@ export function takeSections(sections: Section[], heading: RegExp): [text: strin
 
 /** Text that stays inside one section. Its own headings move down, so that none is read as a gate. */
 export function nested(text: string): string {
-  return asSectionText(text).replace(/^( {0,3})\\#{1,2}(?=[ \t])/gm, '$1###');
+  return asSectionText(cleaned(text)).replace(/^( {0,3})\\#{1,2}(?=[ \t])/gm, '$1###');
+}
+
+/** Pasted terminal output brings colour codes, and one NUL would make git and grep take task.md for binary. */
+export function cleaned(text: string): string {
+  return printable(text.replace(/\r\n?/g, '\n'));
 }

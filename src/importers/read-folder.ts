@@ -27,7 +27,9 @@ export function readFolder(dir: string): Source[] {
   const sources = [
     readKanban(dir) ?? readBacklogMd(dir),
     known(['issues.jsonl', 'beads.jsonl']),
-    saved.documents.some(isListTask) && listed.length > 0 ? readTaskList(dir, listed) : undefined,
+    listed.length > 0 && (saved.documents.length === 0 || saved.documents.some(isListTask))
+      ? readTaskList(dir, listed)
+      : undefined,
     saved.documents.some(isWoodFired)
       ? whole(readWoodFired(dir, saved.documents), saved.skipped)
       : known(['tasks.json']),

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { asBullets } from '../tasks/sections.ts';
+import { cleaned } from './markdown.ts';
 
 const scalar = z.union([z.string(), z.number()], 'expected text or a number');
-const trimmed = (value: string | number): string => `${value}`.trim();
+const trimmed = (value: string | number): string => cleaned(`${value}`).trim();
 
 /** An id or a title. Ids stay text, since 4.1 and 4.10 differ. */
 export const required = z.pipe(

@@ -47,6 +47,7 @@ function readItem(dir: string, folder: string, name: string): Incoming {
 
 /** This front matter is not YAML: a line splits at its first colon, so `title: Fix: login #2` is all title. */
 function splitFile(text: string): { keys: Record<string, string>; body: string } {
+  if (!text.trim()) throw new TaskgateError('invalid_file', 'the file is empty. Fill it in or remove it.');
   const opening = /^\s*---[ \t]*\n/.exec(text)?.[0];
   if (opening === undefined) return { keys: {}, body: text };
   const rest = text.slice(opening.length);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { foreignTask } from '../foreign.ts';
 import { assertFewEnough, isObject } from '../input.ts';
-import { type Incoming, newSource, type Source, tryRecord } from '../source.ts';
+import { type Incoming, newSource, type Source, skip, tryRecord } from '../source.ts';
 import { prose, readFields, required, text, texts } from '../values.ts';
 import { meaningOf } from '../words.ts';
 
@@ -30,6 +30,7 @@ export function readTaskMaster(path: string, document: unknown): Source {
       for (const [index, record] of list.entries()) {
         const own = (isObject(record) && record.id) || `(item ${index + 1})`;
         const name = `${tag}/${parent ? `${parent.id}.` : ''}${own}`;
+        const count = source.tasks.length;
         tryRecord(source, name, () => {
           const [task, rest] = readFields(Task, record, name);
           const warnings: string[] = [];
@@ -47,6 +48,8 @@ export function readTaskMaster(path: string, document: unknown): Source {
           else if (task.subtasks?.length)
             warnings.push('its own subtasks are left out: task-master nests only one level');
         });
+        if (source.tasks.length === count && isObject(record) && Array.isArray(record.subtasks))
+          for (const id of idsOf(record.subtasks)) skip(source, `${name}.${id}`, 'its parent could not be read');
       }
     };
     read(records);

@@ -22,7 +22,8 @@ export function exportedTask(folder: string, uid: string, files: Files): Incomin
     const name = id === number ? folder : folderName(id, folder.replace(/^\d+-/, ''));
     const wanted = Object.entries({ id, blocked_by, parent, discovered_from, uid });
     const changed = wanted.filter(([key, to]) => `${task[key as keyof typeof task]}` !== `${to}`);
-    if (changed.length === 0) return { name, files };
+    // A task with no uid is known by its folder, so it needs one only when something else changes.
+    if (changed.every(([key]) => key === 'uid')) return { name, files };
 
     const changes: Changes = Object.fromEntries(
       changed.map(([key, to]) => [key, { from: task[key as keyof typeof task], to }]),
