@@ -7,6 +7,7 @@ const EXIT_CODES: Record<ErrorKind, number> = { invalid: 2, missing: 2, conflict
 
 async function main(argv: string[]): Promise<void> {
   if (argv[0] === '_watch') return (await import('../runs/watch/watcher.ts')).watcherMain();
+  if (argv[0] === '_drain') return (await import('../drain/main.ts')).drainMain();
   try {
     await (await buildProgram(argv)).parseAsync(argv, { from: 'user' });
   } catch (thrown) {

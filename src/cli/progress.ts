@@ -1,22 +1,31 @@
-import { oneLine, printable } from '../core/text.ts';
+import { printable } from '../core/text.ts';
 import type { Progress } from '../operations/operation.ts';
 import { printText, STDERR, write } from './output.ts';
 
-const ERASE_LINE = '\r\x1b[K';
+let status: string[] = [];
 
-let status = '';
-
-/** On a terminal the status is one line, redrawn below the events. Elsewhere only the events are printed. */
+/** On a terminal the status is redrawn below the events. Elsewhere only the events are printed. */
 export function showProgress({ kind, text }: Progress): void {
   if (kind === 'status' && !process.stderr.isTTY) return;
-  if (status) write(STDERR, ERASE_LINE);
-  if (kind === 'status') status = printable(oneLine(text, (process.stderr.columns || 80) - 1));
-  else printText(STDERR, text);
-  // Wrapping is off while drawing, because wide characters could spill onto a line that is never erased.
-  if (status) write(STDERR, `\x1b[?7l\x1b[2m${status}\x1b[0m\x1b[?7h`);
+  let drawn = erasure();
+  if (kind === 'status')
+    status = printable(text)
+      .split('\n')
+      .slice(-Math.max(1, (process.stderr.rows || 24) - 2));
+  else {
+    write(STDERR, drawn);
+    printText(STDERR, text);
+    drawn = '';
+  }
+  // Wrapping is off while drawing, so that each line takes one row and all of them can be erased.
+  if (status.length > 0) write(STDERR, `${drawn}\x1b[?7l\x1b[2m${status.join('\n')}\x1b[0m\x1b[?7h`);
 }
 
 export function clearProgress(): void {
-  if (status) write(STDERR, ERASE_LINE);
-  status = '';
+  write(STDERR, erasure());
+  status = [];
+}
+
+function erasure(): string {
+  return status.length > 0 ? `${'\x1b[A'.repeat(status.length - 1)}\r\x1b[J` : '';
 }

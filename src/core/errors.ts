@@ -39,6 +39,7 @@ const ERROR_KINDS = {
   io_error: 'failed',
   git_failed: 'failed',
   watcher_failed: 'failed',
+  planning_failed: 'failed',
   processes_survived: 'failed',
   internal_error: 'failed',
 } as const;

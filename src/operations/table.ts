@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { backlogOperations } from './backlog/table.ts';
 import { doctorOperations } from './doctor/table.ts';
+import { drainOperations } from './drain/table.ts';
 import { healthOperations } from './health/table.ts';
 import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
@@ -13,6 +14,7 @@ import { workspaceOperations } from './workspace/table.ts';
 /** Everything Taskgate can do. Each interface translates its protocol to these, and holds no rule of its own. */
 export const operations = {
   ...runOperations,
+  ...drainOperations,
   ...queryOperations,
   ...workspaceOperations,
   ...doctorOperations,

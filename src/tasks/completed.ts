@@ -37,7 +37,7 @@ export function hasOwnGates(task: Task): boolean {
     task.checks.length > 0 ||
     criteriaOf(task.body).length > 0 ||
     CONTRACT_SECTIONS.some((heading) => !/^([-*]\s*)?(none\.?)?$/i.test(sectionText(task.body, heading) ?? '')) ||
-    ['task_contract.json', '.runner'].some((name) => existsSync(join(task.dir, name)))
+    ['task_contract.json', 'reviews'].some((name) => existsSync(join(task.dir, name)))
   );
 }
 

@@ -52,6 +52,8 @@ export const accept = defineOperation({
         `Task ${id} is cancelled. Reopen it with \`taskgate set-status ${id} planned\`.`,
       );
     const override = { by: context.actor, reason: input.reason };
+    if (launch.plan.isolation)
+      return (await import('../drain/single.ts')).landOverridden(task, launch, override, context);
     await settle(task, launch, {
       actor: context.actor,
       ending: (owner, look) => honourReceipt(owner, issueReceipt(look(), owner.launch, { override })),

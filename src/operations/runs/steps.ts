@@ -37,6 +37,8 @@ export const reattach = defineOperation({
     if (!foreground) assertCanDetach(context.env);
     const task = await recovered(found, context);
     if (summarise(task).run === 'ended') return summarise(task);
+    if (launch.plan.isolation)
+      return (await (await import('../drain/single.ts')).runIsolated(task, { foreground }, context)) as Summary;
     return startAndFollow(task, launch.plan, { foreground, reattaching: true }, context);
   },
 });

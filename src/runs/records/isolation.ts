@@ -30,8 +30,8 @@ export const Landing = z.partial(
     override: z.object({ tree: z.string(), by: z.string(), reason: z.string() }),
     /** Written before the branch is moved to it, so that a landing is never made twice. */
     commit: z.string(),
-    /** The tip of the task's own branch, as Taskgate last wrote or read it. */
-    kept: z.string(),
+    /** The task's own branch, and its tips that Taskgate wrote or has taken over. Any other is a person's commit. */
+    kept: z.object({ branch: z.string(), tips: z.array(z.string()) }),
   }),
 );
 export type Landing = z.output<typeof Landing>;

@@ -1,0 +1,50 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import * as z from 'zod/mini';
+import { unlessMissing } from '../../core/errors.ts';
+import { digest } from '../../core/ids.ts';
+import type { Repository } from '../../git/repository.ts';
+import { readJsonIfValid } from '../../store/read.ts';
+import { makeDirectory, replaceJson } from '../../store/write.ts';
+import type { Task } from '../../tasks/task.ts';
+import { userStateDir } from '../../workspace/user-state.ts';
+
+const LABEL_FILE = 'taskgate-checkout.json';
+
+/** Says that Taskgate made this folder, and for which task. Nothing without it is ever removed. */
+const Label = z.object({ root: z.string(), folder: z.string(), worktree: z.string() });
+export type Label = z.output<typeof Label>;
+
+/** Not in the temporary folder, which systems purge. It is named like the original, since some tools go by that. */
+export function checkoutFor(task: Task, origin: Repository): Repository {
+  makeDirectory(checkoutsDir());
+  const worktree = join(realpathSync.native(checkoutsDir()), keyOf(task), basename(origin.worktree));
+  return { worktree, git_dir: join(worktree, '.git'), common_dir: join(worktree, '.git') };
+}
+
+/** Tells a task from those of the same number in other workspaces. */
+export function keyOf({ root, id, uid }: Task): string {
+  return `${id}-${digest(`${root}\0${uid}`).slice(7, 19)}`;
+}
+
+export function labelCheckout({ root, folder }: Task, { worktree }: Repository): void {
+  replaceJson(join(dirname(worktree), LABEL_FILE), { root, folder, worktree });
+}
+
+export function labelledCheckouts(): Label[] {
+  const names = unlessMissing(() => readdirSync(checkoutsDir())) ?? [];
+  return names.flatMap((name) => readJsonIfValid(join(checkoutsDir(), name, LABEL_FILE), Label) ?? []);
+}
+
+/** The git folder goes first and the label last, so a removal that was cut short is seen as one and can be finished. */
+export async function removeCheckout(worktree: string): Promise<void> {
+  const home = dirname(worktree);
+  if (readJsonIfValid(join(home, LABEL_FILE), Label)?.worktree !== worktree) return;
+  for (const path of [join(worktree, '.git/HEAD'), worktree, home])
+    await rm(path, { recursive: true, force: true, maxRetries: 2 });
+}
+
+function checkoutsDir(): string {
+  return join(userStateDir(), 'checkouts');
+}

@@ -1,0 +1,62 @@
+import type { Work } from '../../runs/decide/observe.ts';
+import { blocked, type Ending } from '../../runs/records/launch.ts';
+import { honourReceipt, issueReceipt } from '../../runs/steps/complete.ts';
+import { look } from '../../runs/watch/drive.ts';
+import type { Owner } from '../../runs/watch/owner.ts';
+import { copyCommit, isAncestor, tipOf } from '../git.ts';
+import { placesOf } from '../places.ts';
+import { advanceBranch } from './advance.ts';
+import { auditSeam } from './audit.ts';
+import { landingCommit, overrideOf } from './commit.ts';
+import { mergeOnto } from './merge.ts';
+import type { LandingQueue } from './turn.ts';
+
+/**
+ * One step towards the branch, for work whose gates all pass. With no ending, the task's loop looks again: it checks
+ * what was merged, or goes back to the author, and comes here once more if all is well.
+ */
+export async function landStep(owner: Owner, work: Work, queue: LandingQueue): Promise<Ending | undefined> {
+  const { launch } = owner;
+  const { origin, checkout, branch, base, land, permit } = placesOf(launch);
+  const override = overrideOf(work, launch);
+  if (land === 'manual' && permit !== work.reviewed.trees[0] && !override) {
+    return blocked('awaiting_landing', 'It is approved, and waits for a person to land or reject it.');
+  }
+  const hadTurn = queue.isHeldBy(owner);
+  const turn = await queue.take(owner);
+  if (typeof turn === 'string') return blocked('awaiting_landing', `It is approved, and cannot land yet. ${turn}`);
+  // The task may have been edited or cancelled while it queued.
+  if (!turn || (!hadTurn && look(owner).progressKey !== work.progressKey)) return undefined;
+
+  const tip = tipOf(origin, branch);
+  if (tip.head !== base.head) return void (await mergeOnto(owner, work, tip));
+  const { carried, audit } = launch.landing ?? {};
+  const needsAudit =
+    work.reviewed !== work.subject && !!carried?.shared.length && !audit && work.review.required && !override;
+  if (needsAudit) return void (await auditSeam(owner, work, carried));
+
+  const commit = landingCommit(work, launch);
+  await copyCommit(checkout, origin, commit);
+  await owner.amend({ landing: { commit } });
+  if (owner.interruption()) return undefined;
+  const advance = await advanceBranch(origin, branch, tip.head, commit);
+  if (advance.kind === 'obstructed')
+    return blocked('awaiting_landing', `It is approved, and cannot land yet. ${advance.reason}`);
+  return advance.kind === 'landed' ? recordLanded(owner, work, commit) : undefined;
+}
+
+/** The branch is the truth. If it has the commit, the task landed, whatever a crash left unrecorded. */
+export async function finishIfLanded(owner: Owner): Promise<Ending | undefined> {
+  const commit = owner.launch.landing?.commit;
+  if (!commit) return undefined;
+  const { origin, branch } = placesOf(owner.launch);
+  return isAncestor(origin, commit, `refs/heads/${branch}`) ? recordLanded(owner, look(owner), commit) : undefined;
+}
+
+function recordLanded(owner: Owner, work: Work, commit: string): Promise<Ending> {
+  const { launch } = owner;
+  const [tree = '', reviewed_tree = ''] = [work.subject.trees[0], work.reviewed.trees[0]];
+  const audit = (tree !== reviewed_tree && launch.landing?.audit) || null;
+  const landed = { branch: placesOf(launch).branch, commit, tree, reviewed_tree, audit };
+  return honourReceipt(owner, issueReceipt(work, launch, { landed, override: overrideOf(work, launch) }));
+}

@@ -1,0 +1,144 @@
+import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
+import { described, optional } from '../../core/schema.ts';
+import type { Job } from '../../drain/job.ts';
+import { planIsolated } from '../../drain/plan.ts';
+import { requireRepository } from '../../git/repository.ts';
+import { readRounds } from '../../review/rounds.ts';
+import { assertCanDetach } from '../../runs/launch/launch.ts';
+import { unfinishedLaunch } from '../../runs/launch/plan.ts';
+import { chooseRepositories } from '../../runs/launch/repositories.ts';
+import { settle } from '../../runs/launch/settle.ts';
+import { readJournal } from '../../runs/records/journal.ts';
+import { blocked, type Launch } from '../../runs/records/launch.ts';
+import { follow } from '../../runs/report/follow.ts';
+import { Summary, summarise } from '../../runs/report/summary.ts';
+import { assertIdle } from '../../runs/watch/take.ts';
+import { readTask, type Task } from '../../tasks/task.ts';
+import { filled, task } from '../backlog/inputs.ts';
+import { type Context, defineOperation } from '../operation.ts';
+import { taskAt } from '../runs/find.ts';
+import { briefly, describePlan, type Launched, type LaunchInput } from '../runs/launching.ts';
+import { makeJob, requestOf, startDrain } from './job.ts';
+
+export const land = defineOperation({
+  input: z.strictObject({ task, detach: optional(z.boolean(), 'return once it is under way') }),
+  output: Summary,
+  async run(input, context) {
+    const task = taskAt(context, input.task);
+    const { landing } = awaitingLanding(task);
+    // The person's word is for the work that they could see: what was last reviewed, or with no reviewer, last written.
+    const permit = readRounds(task).at(-1)?.subject?.trees[0] ?? landing?.carried?.reviewed_tree ?? lastTree(task);
+    return (await runIsolated(task, { follow: !input.detach }, context, permit)) as Summary;
+  },
+});
+
+export const reject = defineOperation({
+  input: z.strictObject({ task, reason: described(filled(10_000), 'what is wrong; the author is told this') }),
+  output: Summary,
+  async run(input, context) {
+    const task = taskAt(context, input.task);
+    const { actor } = context;
+    const launch = awaitingLanding(task);
+    const reason = `The user looked at the approved work and rejected it: ${input.reason}`;
+    await settle(task, launch, {
+      actor,
+      async ending(owner, look) {
+        // With its checkout reclaimed, the work is as its last run left it.
+        const tree = look().subject.trees[0] ?? lastTree(task) ?? '';
+        await owner.amend({ landing: { objection: { tree, reason, conflicts: [] }, override: undefined } });
+        return blocked('rework_required', `${actor} rejected it: ${input.reason}`);
+      },
+    });
+    return summarise(task);
+  },
+});
+
+/** `accept` for a task in a private checkout. It overrules the gates, and the work must still land. */
+export async function landOverridden(
+  task: Task,
+  launch: Launch,
+  override: { by: string; reason: string },
+  context: Context,
+): Promise<Summary> {
+  await settle(task, launch, {
+    actor: context.actor,
+    async ending(owner, look) {
+      const tree = look().reviewed.trees[0] ?? lastTree(task) ?? '';
+      const { objection } = launch.landing ?? {};
+      await owner.amend({
+        landing: { override: { ...override, tree }, objection: objection?.conflicts.length ? objection : undefined },
+      });
+      return blocked('awaiting_landing', `${override.by} accepted it (${override.reason}).`);
+    },
+  });
+  return (await runIsolated(readTask(task), { follow: true }, context)) as Summary;
+}
+
+/** A drain of one task: the same checkout, the same landing, told as a single run. */
+export async function runIsolated(
+  task: Task,
+  input: LaunchInput,
+  context: Context,
+  permit?: string,
+): Promise<Launched> {
+  if (input.foreground)
+    throw new TaskgateError(
+      'validation_error',
+      'A task in a private checkout is always watched from the background. Drop --foreground.',
+    );
+  if (!input.follow && !input.dry_run) assertCanDetach(context.env);
+  assertIdle(task);
+  const job = singleJob(task, input, context, permit);
+  const plan = planIsolated(task, job);
+  job.author = { name: plan.binding.pair.author_runner, rule: plan.runner_resolution };
+  if (input.dry_run) return { ...describePlan(plan, task.id), repositories: [job.origin.worktree] };
+
+  const signal = input.follow ? context.signal : undefined;
+  const skip = readJournal(task).runs.length;
+  const drain = await startDrain(job, context);
+  try {
+    await drain.underWay;
+    if (input.follow) {
+      context.report?.({
+        kind: 'event',
+        text: `Task ${task.id}: ${task.title}\nIn a private checkout, to land on ${job.branch} of ${job.origin.worktree}`,
+      });
+      await follow(task, { ...briefly(context), skip, ended: drain.ended, signal });
+      if (!signal?.aborted) await drain.ended;
+    }
+  } finally {
+    drain.leave();
+  }
+  return summarise(task);
+}
+
+function singleJob(task: Task, input: LaunchInput, context: Context, permit: string | undefined): Job {
+  const earlier = unfinishedLaunch(task)?.plan.isolation;
+  const named = chooseRepositories(input.repos ?? [], context.cwd, task, undefined);
+  if (named.length > 1)
+    throw new TaskgateError(
+      'validation_error',
+      'A private checkout is of one repository. Name just one, or drop --isolate.',
+    );
+  const origin = named[0] ?? requireRepository(context.cwd);
+  const request = requestOf(input, context.cwd);
+  return makeJob(
+    { root: task.root, origin, branch: earlier?.branch, request, single: { id: task.id, permit } },
+    context,
+  );
+}
+
+function awaitingLanding(task: Task): Launch {
+  const launch = assertIdle(task);
+  if (launch?.plan.isolation && launch.ending?.detail === 'awaiting_landing' && task.status !== 'cancelled')
+    return launch;
+  throw new TaskgateError(
+    'not_launchable',
+    `Task ${task.id} is not waiting to land. See \`taskgate status ${task.id}\`.`,
+  );
+}
+
+function lastTree(task: Task): string | undefined {
+  return readJournal(task).runs.at(-1)?.after[0]?.tree;
+}

@@ -1,0 +1,122 @@
+import { resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
+import { count, dollars, duration } from '../../core/quantities.ts';
+import { optional } from '../../core/schema.ts';
+import type { Job, Scope } from '../../drain/job.ts';
+import { pushTarget } from '../../drain/landing/push.ts';
+import { followDrain } from '../../drain/report/follow.ts';
+import { readDrain } from '../../drain/report/record.ts';
+import { forecast } from '../../drain/schedule/forecast.ts';
+import { findRepository, requireRepository } from '../../git/repository.ts';
+import { readProject } from '../../tasks/projects.ts';
+import { requireWorkspace } from '../../workspace/workspace.ts';
+import { filled } from '../backlog/inputs.ts';
+import { type Context, defineOperation } from '../operation.ts';
+import { authoring } from '../runs/inputs.ts';
+import { briefly, prepareLaunch } from '../runs/launching.ts';
+import { makeJob, requestOf, startDrain } from './job.ts';
+import { Drain, presentDrain } from './outputs.ts';
+
+export const concurrency = (): z.ZodMiniInt => z.int().check(z.minimum(1), z.maximum(64));
+const positive = (): z.ZodMiniInt => z.int().check(z.minimum(1));
+const { repos, foreground, dry_run, ...launchOptions } = authoring;
+
+const Forecast = z.object({
+  dry_run: z.literal(true),
+  repository: z.string(),
+  branch: z.string(),
+  concurrency: z.number(),
+  author: z.string(),
+  reviewer: z.nullable(z.string()),
+  checks: z.array(z.string()),
+  waves: z.array(z.array(z.object({ id: z.number(), title: z.string() }))),
+  held: z.array(z.object({ id: z.number(), title: z.string(), reason: z.string() })),
+});
+
+export const start = defineOperation({
+  input: z.strictObject({
+    repo: optional(filled(4096), 'the repository to land in (default: the current one)'),
+    branch: optional(filled(), 'the branch to land on (default: the one that is checked out)'),
+    concurrency: optional(concurrency(), 'how many tasks at once (default: 2)'),
+    project: optional(filled(), "only this project's tasks"),
+    labels: optional(z.array(filled()), 'only tasks with this label'),
+    max_tasks: optional(positive(), 'start at most this many tasks'),
+    max_waves: optional(positive(), 'only tasks within this many waves of the graph as it is now'),
+    max_time: optional(duration(), 'a budget of agent time for the whole drain, such as 6h'),
+    max_tokens: optional(count(), 'a budget of tokens for the whole drain'),
+    max_cost_usd: optional(dollars(), 'a budget of money for the whole drain, as far as agents report it'),
+    land: optional(z.enum(['auto', 'manual']), 'manual leaves each approved task on its branch for `land` or `reject`'),
+    push: optional(z.boolean(), 'push the branch after each landing, once it passes pre-push'),
+    watch: optional(z.boolean(), 'with nothing left to do, wait for more'),
+    ...launchOptions,
+    detach: optional(z.boolean(), 'return once it is under way'),
+    dry_run: optional(z.boolean(), 'show the plan, and write nothing'),
+  }),
+  output: z.union([Drain, Forecast]),
+  async run(input, context) {
+    const { root } = requireWorkspace(context);
+    const origin = input.repo
+      ? requireRepository(resolve(context.cwd, input.repo))
+      : (findRepository(context.cwd) ?? requireRepository(root));
+    const request = requestOf(input, context.cwd);
+    // What would refuse every task refuses the drain.
+    const sample = prepareLaunch(
+      { root },
+      'run',
+      { ...request, repos: [origin.worktree], follow: !input.detach, dry_run: input.dry_run },
+      context,
+    );
+    const { author_runner, reviewer_runner = null } = sample.binding.pair;
+    const scope: Scope = {
+      project: input.project && readProject(root, input.project).slug,
+      labels: input.labels ?? [],
+    };
+    const { waves, held } = forecast(root, origin, scope, input);
+    if (input.max_waves) scope.ids = waves.flat().map(({ id }) => id);
+
+    const { branch, land, max_tasks, push = false, watch = false, concurrency = 2 } = input;
+    const budget = { time: input.max_time, tokens: input.max_tokens, cost_usd: input.max_cost_usd };
+    const author = { name: author_runner, rule: sample.runner_resolution };
+    const job = makeJob(
+      { root, origin, branch, scope, concurrency, max_tasks, watch, budget, land, push, author, request },
+      context,
+    );
+    if (push) pushTarget(origin, job.branch);
+    const plan = {
+      repository: origin.worktree,
+      branch: job.branch,
+      concurrency,
+      author: author_runner,
+      reviewer: reviewer_runner,
+    };
+    if (input.dry_run) return { dry_run: true as const, ...plan, checks: sample.required_checks, waves, held };
+
+    const say = (text: string): void => context.report?.({ kind: 'event', text });
+    say(
+      `Draining into ${job.branch} of ${origin.worktree}, ${concurrency} at a time. Author ${author_runner}, reviewer ${reviewer_runner ?? 'none'}.`,
+    );
+    if (budget.cost_usd && [author_runner, reviewer_runner].some((name) => name && name !== 'claude')) {
+      say(
+        'Note: only Claude Code reports a cost, so --max-cost-usd counts nothing else. --max-tokens and --max-time do.',
+      );
+    }
+    return supervise(job, !input.detach, context);
+  },
+});
+
+async function supervise(job: Job, follows: boolean, context: Context): Promise<Drain> {
+  const signal = follows ? context.signal : undefined;
+  const drain = await startDrain(job, context);
+  try {
+    await drain.underWay;
+    if (follows) await followDrain(job.root, job.id, { ...briefly(context), signal, ended: drain.ended });
+    if (follows && !signal?.aborted) await drain.ended;
+  } finally {
+    drain.leave();
+  }
+  const record = readDrain(job.root, job.id);
+  if (!record)
+    throw new TaskgateError('watcher_failed', "The drain's record is gone. See `taskgate list` for its tasks.");
+  return presentDrain(job.root, record);
+}
