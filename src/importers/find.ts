@@ -31,15 +31,18 @@ export function findSources(named: string): Source[] {
     ? search(path)
     : [readFile(path)].filter((source) => source !== undefined);
   if (sources.length > 0) return sources;
-  const above = [dirname(path), dirname(dirname(path))].find((dir) =>
-    ['pending', 'done', 'config.yml'].some((name) => existsSync(join(dir, name))),
-  );
-  const advice = above
-    ? `Name the whole backlog, ${above}.`
-    : path.includes('/.claude/tasks')
-      ? 'Claude Code deletes the files of a list once it is complete.'
-      : 'Name the files of kanban-agent, Backlog.md, beads (`bd export -o issues.jsonl`), task-master, Claude Code or wood-fired-tasks, or the file that `taskgate export` wrote.';
-  throw new TaskgateError('validation_error', `Found no tasks to import in ${path}. ${advice}`);
+  throw new TaskgateError('validation_error', `Found no tasks to import in ${path}. ${adviceFor(path)}`);
+}
+
+function adviceFor(path: string): string {
+  const isBacklog = (dir: string): boolean =>
+    ['pending', 'done', 'config.yml'].some((name) => existsSync(join(dir, name)));
+  const above = [dirname(path), dirname(dirname(path))].find(isBacklog);
+  if (above) return `Name the whole backlog, ${above}.`;
+  if (path.includes('/.claude/tasks')) return 'Claude Code deletes the files of a list once it is complete.';
+  const usual =
+    'Name the files of kanban-agent, Backlog.md, beads (`bd export -o issues.jsonl`), task-master, Claude Code or wood-fired-tasks, or the file that `taskgate export` wrote.';
+  return path.endsWith('.json') ? `If it is one of several saved responses, name their folder. ${usual}` : usual;
 }
 
 /** Stops at the first level that holds a backlog, so that a project's test data is not taken for its tasks. */

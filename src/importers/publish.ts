@@ -1,14 +1,14 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { syncDirectory as sync } from '../store/write.ts';
+import { syncDirectory as syncPath } from '../store/write.ts';
 import { withNextNumber } from '../tasks/publish.ts';
 import { foldersOf } from './native/files.ts';
 import type { Planned, SourcePlan } from './plan.ts';
 import { RESERVATION_FILE, type Reservation, removeFulfilled, takenAmong } from './reservations.ts';
 import type { Files } from './source.ts';
 
-type Folder = { name: string; files: Files };
+type Folder = { uid: string; name: string; files: Files };
 export type Decision = { plans: SourcePlan[]; reservations: Reservation[] };
 
 /** Any other new task makes the batch in hand start again, so batches are short. */
@@ -24,9 +24,13 @@ export async function publishTasks(
   decide: (firstId: number) => Decision,
   onProgress: (done: number, total: number) => void,
 ): Promise<SourcePlan[]> {
-  const render = ({ task, status: _status, ...place }: Planned): Folder => task.render({ root, actor, ...place });
+  const render = ({ task, status: _status, ...place }: Planned): Folder => ({
+    uid: place.uid,
+    ...task.render({ root, actor, ...place }),
+  });
   let decision: Decision = { plans: [], reservations: [] };
   let queue: Planned[] = [];
+  const ours = new Set<string>();
   await withNextNumber(root, (firstId, draft) => {
     decision = decide(firstId);
     queue = decision.plans.flatMap(({ added }) => added).sort((a, b) => b.id - a.id);
@@ -36,9 +40,9 @@ export async function publishTasks(
       decision.reservations.some(({ numbers }) => numbers.some(([uid, id]) => uid === highest.uid && id === highest.id))
     )
       return;
-    const { name, files } = render(highest);
+    const { uid, name, files } = render(highest);
     const numbers = queue.map(({ uid, id }): [string, number] => [uid, id]);
-    publish(root, draft, [{ name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }]);
+    publish(root, draft, [{ uid, name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }], ours);
     decision.reservations.push({ path: join(root, 'tasks', name, RESERVATION_FILE), numbers });
   });
 
@@ -47,17 +51,21 @@ export async function publishTasks(
     const batch = queue.slice(done, done + BATCH);
     await withNextNumber(root, (_firstId, draft) => {
       const taken = takenAmong(root, new Set(batch.map(({ id }) => id)));
-      publish(root, draft, batch.filter(({ id }) => !taken.has(id)).map(render));
+      publish(root, draft, batch.filter(({ id }) => !taken.has(id)).map(render), ours);
     });
     // A server answers its other callers between batches.
     await nextTurn();
   }
   removeFulfilled(root, decision.reservations);
-  return decision.plans;
+  // What a racing import wrote counts as already here.
+  return decision.plans.map((plan) => {
+    const added = plan.added.filter(({ uid }) => ours.has(uid));
+    return { ...plan, added, unchanged: plan.unchanged + plan.added.length - added.length };
+  });
 }
 
 /** Syncing after all the writes lets the file system commit them together, in a fraction of the time. */
-function publish(root: string, draft: string, folders: Folder[]): void {
+function publish(root: string, draft: string, folders: Folder[], published: Set<string>): void {
   const written: string[] = [];
   for (const { name, files } of folders) {
     const dirs = ['', ...new Set(Object.keys(files).flatMap(foldersOf))].map((dir) => join(draft, name, dir));
@@ -69,7 +77,10 @@ function publish(root: string, draft: string, folders: Folder[]): void {
     }
     written.push(...dirs);
   }
-  for (const path of written) sync(path);
-  for (const { name } of folders) renameSync(join(draft, name), join(root, 'tasks', name));
-  sync(join(root, 'tasks'));
+  for (const path of written) syncPath(path);
+  for (const { uid, name } of folders) {
+    renameSync(join(draft, name), join(root, 'tasks', name));
+    published.add(uid);
+  }
+  syncPath(join(root, 'tasks'));
 }

@@ -104,7 +104,8 @@ test('task-master: ids repeat across tags, and a subtask names its sibling first
     { title: 'App shell', status: 'cancelled', labels: ['mobile'] },
     { title: 'Icon', status: 'cancelled', parent: 6 },
   ]);
-  expect(warnings[0]).toBe('master/2.2: its dependency 3 names no sibling, so it is read as task 3');
+  expect(warnings[0]).toContain('as a label: master, mobile');
+  expect(warnings[1]).toBe('master/2.2: its dependency 3 names no sibling, so it is read as task 3');
 });
 
 test('task-master: a legacy file that the tool has since moved to a tag is the same backlog', async () => {

@@ -88,8 +88,9 @@ test.each(['renameSync', 24])('an import that is overtaken before %s adds nothin
 
 test('racing imports make each task once', async () => {
   const space = importer({ 'issues.jsonl': chain(210) });
-  const results = await Promise.all(times(3, () => space.taskgate('import', 'issues.jsonl')));
-  expect(results.map(({ code }) => code)).toEqual([0, 0, 0]);
+  const results = await Promise.all(times(3, () => space.json('import', 'issues.jsonl')));
+  expect(results.map(({ imported, unchanged }) => imported + unchanged)).toEqual([210, 210, 210]);
+  expect(results.reduce((sum, { imported }) => sum + imported, 0)).toBe(210);
   expectWholeChain(space, 210);
 });
 

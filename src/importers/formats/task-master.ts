@@ -54,6 +54,12 @@ export function readTaskMaster(path: string, document: unknown): Source {
     };
     read(records);
   }
+  if (tags.length > 1) {
+    const names = tags.map(([tag]) => tag).join(', ');
+    source.warnings.push(
+      `Every tag is imported, as a label: ${names}. If one is a copy of another, cancel its tasks before any run`,
+    );
+  }
   return source;
 }
 
