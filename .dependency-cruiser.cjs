@@ -1,7 +1,8 @@
 // A folder of src/ may import only the folders after it.
 const layers = [
-  ...['cli', 'http', 'mcp', 'board'],
+  ...['cli', 'http', 'mcp', 'remote', 'board'],
   'operations',
+  'access',
   ...['drain', 'health', 'importers'],
   'runs',
   ...['completion', 'review', 'admission', 'agents'],

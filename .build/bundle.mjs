@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
+import { buildLibraries, librariesApart } from './libraries.mjs';
 import { backlogOnly, seldomNeeded } from './short.mjs';
 import { warmShortCommands } from './warm.mjs';
 
@@ -64,10 +65,11 @@ const program = {
 rmSync('dist/bytecode', { recursive: true, force: true });
 mkdirSync('dist/bytecode', { recursive: true });
 await Promise.all([
-  build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins] }),
+  build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins, librariesApart] }),
   build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
   ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),
 ]);
+await buildLibraries();
 
 const source = readFileSync('dist/main.js', 'latin1');
 if (/[\x80-\xff]/.test(source)) throw new Error('The bundle holds a raw non-ASCII character; write it as an escape.');

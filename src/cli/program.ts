@@ -1,8 +1,9 @@
 import { Command, Option } from 'commander';
-import type { Operation } from '../operations/operation.ts';
-import { callOperation, operations } from '../operations/table.ts';
+import type { Context, Operation } from '../operations/operation.ts';
+import { callOperation, type OperationName, type OutputOf, operations } from '../operations/table.ts';
 import type { CommandSpec } from './command.ts';
 import { commandGroups } from './commands/index.ts';
+import { servers } from './commands/servers.ts';
 import { cliContext } from './context.ts';
 import { declareFields } from './fields.ts';
 import { printJson, printText, STDOUT } from './output.ts';
@@ -14,6 +15,7 @@ export async function buildProgram(argv: string[]): Promise<Command> {
     .description('Hand a backlog to coding agents and walk away.')
     .version(TASKGATE_VERSION)
     .option('--root <dir>', 'the workspace (default: TASK_AGENT_ROOT, else the nearest one upwards)')
+    .option('--remote <url>', 'use the backlog of that server (default: TASKGATE_URL), with TASKGATE_TOKEN')
     .option('--json', 'print the result, or the error, as JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
@@ -29,11 +31,15 @@ export async function buildProgram(argv: string[]): Promise<Command> {
     command.description(spec.summary ?? operations[spec.operation].summary).aliases(spec.aliases ?? []);
     if (named.length > 0) await attach(command, spec);
   }
+  for (const [name, { heading, summary, attach }] of named.length > 0 ? [] : Object.entries(servers)) {
+    const command = program.command(name).helpGroup(heading).description(summary);
+    if (name === typed) await attach(command);
+  }
   return program;
 }
 
 function commandWord(argv: string[]): string | undefined {
-  const words = argv.filter((word, index) => !word.startsWith('-') && argv[index - 1] !== '--root');
+  const words = argv.filter((word, index) => !word.startsWith('-') && !/^--(root|remote)$/.test(argv[index - 1] ?? ''));
   return words[0] === 'help' ? words[1] : words[0];
 }
 
@@ -55,9 +61,20 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
     const options = command.optsWithGlobals();
     const context = cliContext(options.root, showProgress);
     if (!options.json) context.stream = (text) => printText(STDOUT, text);
-    const output = await callOperation(spec.operation, readInput(), context).finally(clearProgress);
+    const output = await call(spec.operation, readInput(), context, options.remote).finally(clearProgress);
     if (spec.failed?.(output, options)) process.exitCode = 1;
     if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
     else printText(STDOUT, (await spec.view())(output, options));
   });
+}
+
+async function call(
+  name: OperationName,
+  input: object,
+  context: Context,
+  remote: string | undefined,
+): Promise<OutputOf<OperationName>> {
+  if (remote === undefined && !context.env.TASKGATE_URL) return callOperation(name, input, context);
+  const { callFromTerminal } = await import('../remote/command.ts');
+  return (await callFromTerminal(remote, name, { ...input }, context)) as OutputOf<OperationName>;
 }

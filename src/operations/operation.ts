@@ -1,4 +1,6 @@
 import type * as z from 'zod/mini';
+import type { Caller } from '../access/caller.ts';
+import type { Hosted } from '../access/workspaces.ts';
 import type { Location } from '../workspace/workspace.ts';
 
 /** Who is calling, from where, and how to reach them while the operation runs. */
@@ -10,6 +12,10 @@ export type Context = Location & {
   report?: (progress: Progress) => void;
   /** Where given, a long text goes here as it is made, and not into the result. */
   stream?: (text: string) => void;
+  /** Present when the call came through a server. */
+  caller?: Caller;
+  /** The workspaces that this server was told to serve, beside those that its admins created. */
+  listed?: () => Hosted[];
 };
 
 /** `event` is a line worth keeping, and `status` replaces the last status. */
@@ -35,6 +41,8 @@ export type Entry = {
   access: Access;
   /** Input fields that raise a call's access to `execute` when they are given. */
   executeFields?: string[];
+  /** It is about the server as a whole, and needs no workspace. */
+  serverWide?: boolean;
   load(): Promise<Operation>;
 };
 

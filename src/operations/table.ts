@@ -4,6 +4,7 @@ import { backlogOperations } from './backlog/table.ts';
 import { doctorOperations } from './doctor/table.ts';
 import { drainOperations } from './drain/table.ts';
 import { healthOperations } from './health/table.ts';
+import { hostingOperations } from './hosting/table.ts';
 import type { Context, Operation } from './operation.ts';
 import { projectOperations } from './projects/table.ts';
 import { queryOperations } from './queries/table.ts';
@@ -22,6 +23,7 @@ export const operations = {
   ...backlogOperations,
   ...projectOperations,
   ...transferOperations,
+  ...hostingOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -4,6 +4,7 @@ import { doctorCommands } from './doctor.ts';
 import { drainCommands } from './drain.ts';
 import { projectCommands } from './projects.ts';
 import { runCommands, watchCommands } from './runs.ts';
+import { hostingCommands } from './servers.ts';
 import { transferCommands } from './transfer.ts';
 import { checkCommands, workspaceCommands } from './workspace.ts';
 
@@ -16,6 +17,7 @@ export const commandGroups: CommandGroup[] = [
   projectCommands,
   transferCommands,
   checkCommands,
+  hostingCommands,
   workspaceCommands,
   doctorCommands,
 ];

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
+import { issueProjectToken, removeProjectToken } from '../../access/project-tokens.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { described, optional } from '../../core/schema.ts';
 import { slugify } from '../../tasks/create.ts';
@@ -12,6 +13,8 @@ import { defineOperation } from '../operation.ts';
 import { Project } from './project.ts';
 
 const STATUS_PAGE = '# Status\n\n## Snapshot\n\n## Completed Work\n\n## Newly Added Outcomes\n\n## Remaining Work\n';
+
+const Created = z.extend(Project, { dir: z.string(), token: z.optional(z.string()) });
 
 export const create = defineOperation({
   input: z.strictObject({
@@ -28,9 +31,10 @@ export const create = defineOperation({
     with_decisions: optional(z.boolean(), 'add decisions.md'),
     with_sources: optional(z.boolean(), 'add sources.md'),
     with_artifacts_dir: optional(z.boolean(), 'add artifacts/'),
+    token: optional(z.boolean(), 'guard its changes over MCP and REST with a token (default: only if made there)'),
   }),
-  output: z.extend(Project, { dir: z.string() }),
-  run(input, context) {
+  output: Created,
+  async run(input, context) {
     const { root } = workspaceOrNew(withIndexRoot(context));
     const slug = input.slug ?? slugify(input.title);
     if (!slug)
@@ -52,6 +56,15 @@ export const create = defineOperation({
       ...(input.with_sources && { 'sources.md': '# Sources\n' }),
       ...(input.with_artifacts_dir && { artifacts: null }),
     });
-    return { ...project, dir: dirname(join(root, project.path)) };
+    const made: z.output<typeof Created> = { ...project, dir: dirname(join(root, project.path)) };
+    if (input.token ?? context.caller) {
+      const token = await issueProjectToken(root, slug);
+      // A command prints only the folder.
+      if (input.token) context.report?.({ kind: 'event', text: `Its token, shown only now: ${token}` });
+      return { ...made, token };
+    }
+    // An earlier project of this name may have been deleted by hand.
+    await removeProjectToken(root, slug);
+    return made;
   },
 });

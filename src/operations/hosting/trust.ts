@@ -1,0 +1,53 @@
+import { resolve } from 'node:path';
+import * as z from 'zod/mini';
+import { readTrust, sensitiveSettings, Trust, writeTrust } from '../../access/trust.ts';
+import { withoutAgentMarkers } from '../../agents/caller.ts';
+import { readContract } from '../../completion/contract.ts';
+import { TaskgateError } from '../../core/errors.ts';
+import { optional } from '../../core/schema.ts';
+import { requireRepository } from '../../git/repository.ts';
+import { isOpen } from '../../tasks/fields.ts';
+import { allRows } from '../../tasks/rows.ts';
+import { locate, readTask } from '../../tasks/task.ts';
+import { readSettings } from '../../workspace/settings.ts';
+import { workspaceOrNew } from '../../workspace/workspace.ts';
+import { filled } from '../backlog/inputs.ts';
+import { defineOperation } from '../operation.ts';
+
+export const trust = defineOperation({
+  input: z.strictObject({
+    repos: optional(z.array(filled(4096)), 'a repository outside the workspace that agents may start runs in'),
+    dry_run: optional(z.boolean(), 'show what would be trusted, and record nothing'),
+    revoke: optional(z.boolean(), 'withdraw all trust from this workspace'),
+  }),
+  output: z.extend(Trust, { root: z.string(), recorded: z.boolean() }),
+  async run({ repos = [], dry_run, revoke }, context) {
+    const { root } = workspaceOrNew(context);
+    const named = repos.map((dir) => requireRepository(resolve(context.cwd, dir)).worktree);
+    const trusted = revoke ? undefined : present(root, named);
+    if (!dry_run && !revoke) assertTypedByPerson(context.env);
+    if (!dry_run) await writeTrust(root, trusted);
+    return { root, recorded: !dry_run, ...(trusted ?? { settings: {}, checks: [], repos: [] }) };
+  },
+});
+
+function present(root: string, repos: string[]): Trust {
+  const settings = readSettings({ root });
+  const unconfined = settings.sandbox === 'none' ? allRows({ root }) : [];
+  const checks = unconfined
+    .filter(({ status, problem }) => isOpen(status) && !problem)
+    .flatMap(({ slug }) => readContract(readTask(locate(root, slug)), []).checks);
+  return {
+    settings: sensitiveSettings(settings),
+    checks: [...new Set(checks)],
+    repos: [...new Set([...readTrust(root).repos, ...repos])],
+  };
+}
+
+function assertTypedByPerson(env: NodeJS.ProcessEnv): void {
+  if (!env.TASKGATE_ROLE && Object.keys(withoutAgentMarkers(env)).length === Object.keys(env).length) return;
+  throw new TaskgateError(
+    'person_required',
+    'An agent cannot give trust. Ask the user to type this in their own terminal.',
+  );
+}

@@ -1,0 +1,100 @@
+import type * as z from 'zod/mini';
+import { recordAuthors } from '../../access/authors.ts';
+import { type Caller, isUnconfined } from '../../access/caller.ts';
+import { TaskgateError } from '../../core/errors.ts';
+import { workspaceOrNew } from '../../workspace/workspace.ts';
+import { withIndexRoot } from '../backlog/scope.ts';
+import type { Context, Entry, Operation } from '../operation.ts';
+import { callOperation, type OperationName, operations } from '../table.ts';
+import { assertOpenFields } from './fields.ts';
+import { accessOf, assertMayCall } from './permissions.ts';
+import { assertProjectsOpen, claimNextOpen } from './project-locks.ts';
+import { requireOwnRepository } from './repositories.ts';
+import { strings } from './subject.ts';
+
+/** MCP clients give up on a call after a minute. */
+export const MAX_WAIT_SECONDS = 50;
+
+/** It reads whichever file taskgate.yaml names. */
+const READS_BY_SETTINGS = ['prompt_get'];
+
+export type Call = {
+  name: OperationName;
+  input: Record<string, unknown>;
+  shape: z.core.$ZodShape;
+  root: string;
+  caller: Caller;
+  context: Context;
+  projectTokens: string[];
+};
+
+/** The one door from a server to the operations. Every rule about who may do what is applied here. */
+export async function callAs(
+  caller: Caller,
+  name: OperationName,
+  { project_token, ...given }: Record<string, unknown>,
+  outer: Omit<Context, 'actor'>,
+): Promise<unknown> {
+  const access = assertMayCall(caller, name, given);
+  const { serverWide, load }: Entry = operations[name];
+  const { shape } = ((await load()) as Operation).input;
+  const confined = !isUnconfined(caller);
+  if (confined) assertOpenFields(given, shape, accessOf(name));
+  const input = attributed(caller, name, detached(given, shape));
+  const context: Context = { ...outer, actor: caller.name, caller, signal: undefined };
+  if (serverWide) return callOperation(name, input, context);
+
+  // Settled once, so that the rules and the operation cannot look at two workspaces.
+  const { root } = workspaceOrNew(withIndexRoot(context));
+  context.root = root;
+  const projectTokens = strings(project_token).flatMap((tokens) => tokens.split(/[\s,]+/).filter(Boolean));
+  const call: Call = { name, input, shape, root, caller, context, projectTokens };
+  if (confined) for (const dir of [input.repo, input.repos].flatMap(strings)) requireOwnRepository(call, dir);
+  if (confined && (startsCommands(call) || READS_BY_SETTINGS.includes(name)))
+    (await import('./confinement.ts')).assertConfined(call);
+  if (access === 'read') return shape.timeout || shape.follow ? bounded(call, outer.signal) : run(call);
+
+  assertProjectsOpen(call);
+  if (caller.hosted) await recordAuthors(root);
+  return name === 'task_claim' && input.task === undefined ? claimNextOpen(call) : run(call);
+}
+
+function run({ name, input, context }: Call): Promise<unknown> {
+  return callOperation(name, input, context);
+}
+
+/** Storing a check starts nothing, and is judged when the task is launched. Landing a task runs its checks. */
+function startsCommands({ name }: Call): boolean {
+  return ['execute', 'person'].includes(accessOf(name));
+}
+
+/** Only a query is cut short. A change goes on to its end, whether or not its caller is still there. */
+async function bounded(call: Call, left: AbortSignal | undefined): Promise<unknown> {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), MAX_WAIT_SECONDS * 1000);
+  left?.addEventListener('abort', () => stop.abort(), { signal: stop.signal });
+  try {
+    return await run({ ...call, context: { ...call.context, signal: stop.signal } });
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
+}
+
+function detached(input: Record<string, unknown>, shape: z.core.$ZodShape): Record<string, unknown> {
+  if (input.foreground || input.detach === false) {
+    throw new TaskgateError(
+      'validation_error',
+      'A server starts work detached. Leave out foreground and detach, and follow the work with run_wait.',
+    );
+  }
+  return shape.detach ? { ...input, detach: true } : input;
+}
+
+/** A hosted user acts under no other name. Its agents tell their claims apart as `user/agent`. */
+function attributed({ hosted, name: user }: Caller, name: string, input: Call['input']): Call['input'] {
+  const { as } = input;
+  if (!hosted || typeof as !== 'string') return input;
+  const isClaimant = ['task_claim', 'task_release'].includes(name) && as !== user;
+  return { ...input, as: !isClaimant ? user : as.startsWith(`${user}/`) ? as : `${user}/${as}` };
+}

@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from 'node:util';
+import { assertTrusted, notTrusted, readTrust } from '../../access/trust.ts';
+import { readContract } from '../../completion/contract.ts';
+import { TaskgateError } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import { readLaunch } from '../../runs/records/runner-file.ts';
+import type { Task } from '../../tasks/task.ts';
+import { SETTINGS_FILE } from '../../workspace/own-files.ts';
+import { readSettings } from '../../workspace/settings.ts';
+import type { Call } from './call.ts';
+import { closed } from './fields.ts';
+import { requireOwnRepository } from './repositories.ts';
+import { strings, taskNamed } from './subject.ts';
+
+/**
+ * A server runs outside its caller's sandbox, and that caller can edit every file in the workspace. So whatever a
+ * launch would take from those files is held to the same rules as its input.
+ */
+export function assertConfined(call: Call): void {
+  const { name, input, root, shape } = call;
+  if (input.sandbox_mode === 'danger-full-access') throw closed('sandbox_mode danger-full-access');
+  assertPlainWords([input.model, input.reviewer_model, input.base]);
+  const settings = readSettings({ root });
+  assertTrusted(root, settings, SETTINGS_FILE);
+
+  const task = taskNamed(call, input.task);
+  const inherited = task ? inheritedChecks(task, call) : [];
+  if (settings.sandbox === 'required') return;
+  if (!shape.task && shape.detach) {
+    throw new TaskgateError(
+      'forbidden',
+      `With \`sandbox: none\`, ${name} would run checks that nobody has seen yet, unconfined. Ask the user to start it.`,
+    );
+  }
+  const trusted = [...settings.checks, ...readTrust(root).checks];
+  const unseen = [...strings(input.checks), ...inherited].find((check) => !trusted.includes(check));
+  if (unseen)
+    throw notTrusted(root, `With \`sandbox: none\` the check "${oneLine(unseen)}" would run unconfined, untrusted.`);
+}
+
+/** Refuses what the task's files and its last launch would hand on, and gives the checks among that. */
+function inheritedChecks(task: Task, call: Call): string[] {
+  for (const repo of task.repos) requireOwnRepository(call, repo);
+  const { checks } = readContract(task, []);
+  const launch = readLaunch(task);
+  if (!launch || launch.ending?.status === 'completed') return checks;
+
+  const { plan } = launch;
+  assertPlainWords(Object.values(plan.models));
+  for (const repository of plan.repositories) {
+    if (!isDeepStrictEqual(requireOwnRepository(call, repository.worktree), repository))
+      throw closed(`The repository recorded for task ${task.id}`);
+  }
+  if (launch.ending) return checks;
+  if (plan.sandbox_mode === 'danger-full-access')
+    throw new TaskgateError('forbidden', `Task ${task.id} was started with full access. Ask the user to continue it.`);
+  assertTrusted(task.root, plan.settings, `the unfinished launch of task ${task.id}`);
+  return [...checks, ...plan.added_checks, ...plan.required_checks];
+}
+
+/** These become arguments of a program, which must not read them as options. */
+function assertPlainWords(values: unknown[]): void {
+  const option = strings(values).find((value) => /^\s*-/.test(value));
+  if (option) throw closed(`"${oneLine(option, 60)}"`);
+}
