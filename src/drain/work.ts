@@ -11,6 +11,7 @@ import { ensureCheckout, ensureSetUp } from './checkout/prepare.ts';
 import { finishIfLanded, landStep } from './landing/land.ts';
 import { objectionTo } from './landing/objections.ts';
 import type { LandingQueue } from './landing/turn.ts';
+import { announce } from './report/announce.ts';
 import type { Events } from './report/events.ts';
 import type { Entry } from './report/record.ts';
 import type { Reporter } from './report/reporter.ts';
@@ -40,7 +41,11 @@ export function workTask(owner: Owner, entry: Entry, yard: Yard): Promise<void> 
       isCheckedOut = true;
       return (await finishIfLanded(owner)) ?? ensureSetUp(owner);
     },
-    admit: (step, work) => admit(owner, entry, yard, step, work),
+    async admit(step, work) {
+      const isAdmitted = await admit(owner, entry, yard, step, work);
+      if (isAdmitted && step.kind === 'author') announce.taskSentBack(yard.events, work, owner.launch);
+      return isAdmitted;
+    },
     land: (work) => landStep(owner, work, yard.queue),
     async leave({ status }) {
       await yard.queue.leave(owner);

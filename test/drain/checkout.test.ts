@@ -21,24 +21,36 @@ test('files named in .worktreeinclude and what setup makes are there for the aut
 test('a failed setup blocks with its output before any agent starts', async () => {
   const repo = await backlog([[]], { settings: { setup: 'echo "registry is down" >&2; exit 7' } });
   const { tasks } = await repo.json('drain');
-  expect(tasks).toMatchObject([{ detail: 'setup_failed', message: expect.stringMatching(/status 7[\s\S]*registry is down/) }]);
+  expect(tasks).toMatchObject([
+    { detail: 'setup_failed', message: expect.stringMatching(/status 7[\s\S]*registry is down/) },
+  ]);
   expect(repo.marked('author-1')).toEqual([]);
 });
 
 test("a change to Taskgate's own files goes back to its author without a review", async () => {
-  const forge = 'echo "# loosened" >> taskgate.yaml; mkdir -p tasks/009-new; echo x > tasks/009-new/task.md; git add -f tasks';
-  const repo = await backlog([[]], { author: `${OWN_FILE}; ${forge}; grep -q "own files: taskgate.yaml, tasks/009-new/task.md" || exit 0; git reset -q --hard` });
+  const forge =
+    'echo "# loosened" >> taskgate.yaml; mkdir -p tasks/009-new; echo x > tasks/009-new/task.md; git add -f tasks';
+  const repo = await backlog([[]], {
+    author: `${OWN_FILE}; ${forge}; grep -q "own files: taskgate.yaml, tasks/009-new/task.md" || exit 0; git reset -q --hard`,
+  });
   expect((await repo.taskgate('drain')).code).toBe(0);
   expect([repo.git('show', '--format=', '--name-only'), repo.marked('review-1').length]).toEqual(['t1.txt', 1]);
 });
 
 test('submodules are filled without the network, and a change inside one does not land as a dangling link', async () => {
-  const repo = await backlog([[], ['--after', '1']], { author: 'cp vendor/lib/lib.txt copy.txt; [ $TASKGATE_TASK = 1 ] || echo changed > vendor/lib/lib.txt' });
+  const repo = await backlog([[], ['--after', '1']], {
+    author: 'cp vendor/lib/lib.txt copy.txt; [ $TASKGATE_TASK = 1 ] || echo changed > vendor/lib/lib.txt',
+  });
   repo.area.repository('lib', { 'lib.txt': 'from the library\n' });
-  repo.sh('git -c protocol.file.allow=always submodule add -q ../lib vendor/lib && git commit -qm Library && rm -rf ../lib');
+  repo.sh(
+    'git -c protocol.file.allow=always submodule add -q ../lib vendor/lib && git commit -qm Library && rm -rf ../lib',
+  );
   const { tasks } = await repo.json('drain');
   expect(repo.read('copy.txt')).toBe('from the library\n');
-  expect(tasks[1]).toMatchObject({ detail: 'no_progress', message: expect.stringContaining('vendor/lib, a repository of its own') });
+  expect(tasks[1]).toMatchObject({
+    detail: 'no_progress',
+    message: expect.stringContaining('vendor/lib, a repository of its own'),
+  });
 });
 
 test('clean reclaims a checkout only once its work is on a branch, and the task continues from there', async () => {
@@ -64,16 +76,28 @@ test('run --isolate lands one task, in a repository whose path has spaces and ot
 });
 
 test('decompose creates a valid plan whole, asks once more for a bad one, and its parent completes with its children', async () => {
-  const subtask = (key, after = []) => ({ key, title: `Do ${key}`, summary: `All of ${key}.`, criteria: [`${key} works`], after });
+  const subtask = (key, after = []) => ({
+    key,
+    title: `Do ${key}`,
+    summary: `All of ${key}.`,
+    criteria: [`${key} works`],
+    after,
+  });
   const answer = (...subtasks) => `echo '${JSON.stringify({ subtasks })}'`;
   const cyclic = answer(subtask('a', ['b']), subtask('b', ['a']));
   const repo = await backlog([[]], { author: cyclic, reviewer: APPROVES });
-  expect(await repo.json('decompose', '1')).toMatchObject({ error_code: 'planning_failed', message: expect.stringContaining('cycle') });
+  expect(await repo.json('decompose', '1')).toMatchObject({
+    error_code: 'planning_failed',
+    message: expect.stringContaining('cycle'),
+  });
   expect(await repo.statuses()).toEqual(['planned']);
 
   const planner = `if grep -q 'which is no key'; then ${answer(subtask('b', ['a']), subtask('a'))}; else ${answer(subtask('b', ['z']))}; fi`;
   repo.script('author', `if [ $TASKGATE_ROLE = planner ]; then ${planner}; else ${OWN_FILE}; fi`);
-  expect((await repo.json('decompose', '1')).tasks).toMatchObject([{ id: 2, blocked_by: [3], criteria: ['b works'] }, { id: 3, blocked_by: [] }]);
+  expect((await repo.json('decompose', '1')).tasks).toMatchObject([
+    { id: 2, blocked_by: [3], criteria: ['b works'] },
+    { id: 3, blocked_by: [] },
+  ]);
   expect((await repo.taskgate('drain')).code).toBe(0);
   expect([repo.landed(), await repo.statuses()]).toEqual([['Do a', 'Do b'], Array(3).fill('completed')]);
 });
@@ -81,8 +105,17 @@ test('decompose creates a valid plan whole, asks once more for a bad one, and it
 describeWith(['bubblewrap'], 'in the sandbox', () => {
   test("an author cannot touch the user's checkout, branches or hooks", async () => {
     const repo = await backlog([[]], { settings: { sandbox: 'required' }, reviewer: 'approve README.md:1' });
-    const attempts = [`echo x > "${repo.dir}/README.md"`, `git -C "${repo.dir}" branch evil`, `echo x > "${repo.dir}/.git/hooks/pre-commit"`, 'git push origin HEAD:evil', `git push "${repo.dir}" HEAD:evil`];
-    repo.script('author', `${attempts.map((attempt) => `(${attempt}) 2>/dev/null || echo refused >> tried`).join('\n')}\ngit add -A && git commit -qm Work`);
+    const attempts = [
+      `echo x > "${repo.dir}/README.md"`,
+      `git -C "${repo.dir}" branch evil`,
+      `echo x > "${repo.dir}/.git/hooks/pre-commit"`,
+      'git push origin HEAD:evil',
+      `git push "${repo.dir}" HEAD:evil`,
+    ];
+    repo.script(
+      'author',
+      `${attempts.map((attempt) => `(${attempt}) 2>/dev/null || echo refused >> tried`).join('\n')}\ngit add -A && git commit -qm Work`,
+    );
     expect((await repo.taskgate('drain')).code).toBe(0);
     expect(repo.read('tried')).toBe('refused\n'.repeat(attempts.length));
     expect(repo.refs()).toEqual(['refs/heads/main']);

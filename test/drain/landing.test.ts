@@ -10,14 +10,24 @@ const IN_TURN = `[ $TASKGATE_TASK != 2 ] || until git -C "$MARKS/../repo" log --
 const both = (script: string) => `mark author-$TASKGATE_TASK; await author-1; await author-2; ${script}`;
 
 test('a clean merge lands on the approval, and the receipt and trailers name both trees', async () => {
-  const repo = await backlog([[], []], { author: both(OWN_FILE), reviewer: `${IN_TURN}; ${APPROVES}`, settings: { checks: ['true'] } });
+  const repo = await backlog([[], []], {
+    author: both(OWN_FILE),
+    reviewer: `${IN_TURN}; ${APPROVES}`,
+    settings: { checks: ['true'] },
+  });
   await repo.taskgate('drain');
   const { ok, receipt, rechecks } = await repo.json('verify', '2');
 
   expect(repo.marked('review-2')).toHaveLength(1);
-  expect(receipt.landed).toMatchObject({ commit: repo.git('rev-parse', 'HEAD'), tree: repo.git('rev-parse', 'HEAD^{tree}'), audit: null });
+  expect(receipt.landed).toMatchObject({
+    commit: repo.git('rev-parse', 'HEAD'),
+    tree: repo.git('rev-parse', 'HEAD^{tree}'),
+    audit: null,
+  });
   expect(receipt.landed.reviewed_tree).not.toBe(receipt.landed.tree);
-  expect(repo.git('log', '-1', '--format=%(trailers)')).toBe(`Taskgate-Task: 2\nTaskgate-Reviewed-Tree: ${receipt.landed.reviewed_tree}\nTaskgate-Reviewer: critic`);
+  expect(repo.git('log', '-1', '--format=%(trailers)')).toBe(
+    `Taskgate-Task: 2\nTaskgate-Reviewed-Tree: ${receipt.landed.reviewed_tree}\nTaskgate-Reviewer: critic`,
+  );
   expect([ok, rechecks.every((item) => item.ok)]).toEqual([true, true]);
   expect(repo.ledger().at(-1)).toMatchObject({ record: 'completion_accepted', receipt });
 });
@@ -36,7 +46,10 @@ test('two tasks that are green alone and red together: the second is reworked an
 test('a conflict goes back to its author, and cannot land while its markers remain', async () => {
   const repo = await backlog([[], []], {
     files,
-    author: [both('sed -i "1s/.*/by $TASKGATE_TASK/" list.txt'), `if grep -q "markers remain"; then sed -i '/^[<=>]\\{7\\}/d' list.txt; else touch tried; fi`],
+    author: [
+      both('sed -i "1s/.*/by $TASKGATE_TASK/" list.txt'),
+      `if grep -q "markers remain"; then sed -i '/^[<=>]\\{7\\}/d' list.txt; else touch tried; fi`,
+    ],
     reviewer: `${IN_TURN}; ${APPROVES}`,
   });
   expect((await repo.taskgate('drain')).code).toBe(0);
@@ -52,7 +65,10 @@ test.each([
   const audit = `grep -q '^+by 1' && echo '${JSON.stringify({ verdict, evidence })}'`;
   const repo = await backlog([[], []], {
     files,
-    author: [both('sed -i "$((TASKGATE_TASK * 11 - 10))s/.*/by $TASKGATE_TASK/" list.txt'), 'grep -q "undoes the first" && echo mended >> list.txt'],
+    author: [
+      both('sed -i "$((TASKGATE_TASK * 11 - 10))s/.*/by $TASKGATE_TASK/" list.txt'),
+      'grep -q "undoes the first" && echo mended >> list.txt',
+    ],
     reviewer: `if [ $TASKGATE_ROLE = auditor ]; then ${audit}; else ${IN_TURN}; ${APPROVES}; fi`,
   });
   const drain = await repo.json('drain');
@@ -64,7 +80,12 @@ test.each([
 test("the user's staged, unstaged and untracked work survives a landing byte for byte", async () => {
   const repo = await backlog([[]], { files });
   repo.sh('echo staged >> list.txt && git add list.txt && echo unstaged >> list.txt && echo mine > "new é.txt"');
-  const mine = () => [repo.git('status', '--porcelain'), repo.git('diff'), repo.git('diff', '--cached'), repo.read('new é.txt')];
+  const mine = () => [
+    repo.git('status', '--porcelain'),
+    repo.git('diff'),
+    repo.git('diff', '--cached'),
+    repo.read('new é.txt'),
+  ];
   const before = mine();
   expect((await repo.taskgate('drain')).code).toBe(0);
   expect([mine(), repo.read('t1.txt')]).toEqual([before, 'task 1\n']);
@@ -75,7 +96,10 @@ test.each([
   ['an untracked file', 'echo mine > t1.txt', 't1.txt', 'rm t1.txt'],
   ['an ignored file', 'echo t1.txt >> .git/info/exclude; echo mine > t1.txt', 't1.txt', 'rm t1.txt'],
 ])('landing waits for %s that is in its way, and says so', async (_kind, obstruct, path, clear) => {
-  const repo = await backlog([[], ['--after', '1']], { files, author: `${OWN_FILE}; git add -f t*.txt; echo theirs >> list.txt` });
+  const repo = await backlog([[], ['--after', '1']], {
+    files,
+    author: `${OWN_FILE}; git add -f t*.txt; echo theirs >> list.txt`,
+  });
   repo.sh(obstruct);
   const { code, stdout } = await repo.taskgate('drain');
   expect([code, await repo.statuses(), repo.landed()]).toEqual([1, ['awaiting_landing', 'planned'], []]);
@@ -92,7 +116,9 @@ test('landing waits while another task holds the repository', async () => {
   const repo = await backlog([[], []]);
   await repo.taskgate('author', '1', '--foreground');
   const drain = await repo.json('drain');
-  expect(drain.tasks).toMatchObject([{ id: 2, detail: 'awaiting_landing', message: expect.stringContaining('Task 1 ("Task 1") has held') }]);
+  expect(drain.tasks).toMatchObject([
+    { id: 2, detail: 'awaiting_landing', message: expect.stringContaining('Task 1 ("Task 1") has held') },
+  ]);
   await repo.taskgate('run', '1');
   expect((await repo.taskgate('drain')).code).toBe(0);
 });
@@ -125,7 +151,10 @@ test('--land manual waits for a person, who can reject, and is asked again after
 
   await repo.taskgate('reject', '1', 'Too terse');
   await repo.taskgate('drain');
-  expect([await repo.statuses(), repo.git('show', 'taskgate/001-task-1:t1.txt')]).toEqual([['awaiting_landing'], 'task 1\nmore']);
+  expect([await repo.statuses(), repo.git('show', 'taskgate/001-task-1:t1.txt')]).toEqual([
+    ['awaiting_landing'],
+    'task 1\nmore',
+  ]);
 
   repo.sh('git commit -q --allow-empty -m Meanwhile');
   expect((await repo.taskgate('land', '1')).code).toBe(0);
@@ -158,11 +187,15 @@ test('accept overrules the reviewer, and the work still lands, marked as an over
   await repo.taskgate('drain');
   expect(await repo.statuses()).toEqual(['no_progress']);
   expect(await repo.json('accept', '1', '--reason', 'Good enough')).toMatchObject({ status: 'completed' });
-  expect(repo.git('log', '-1', '--format=%(trailers)')).toMatch(/Reviewer: none\nTaskgate-Override: tester: Good enough/);
+  expect(repo.git('log', '-1', '--format=%(trailers)')).toMatch(
+    /Reviewer: none\nTaskgate-Override: tester: Good enough/,
+  );
 });
 
 test('nothing is pushed without --push, and --push stops at what pre-push refuses', async () => {
-  const repo = await backlog([[], [], []], { author: `${OWN_FILE}; [ $TASKGATE_TASK != 3 ] || echo "for Project Bluebird" > plan.txt` });
+  const repo = await backlog([[], [], []], {
+    author: `${OWN_FILE}; [ $TASKGATE_TASK != 3 ] || echo "for Project Bluebird" > plan.txt`,
+  });
   repo.sh('git init -q --bare ../remote.git && git remote add origin ../remote.git && git push -qu origin main');
   repo.write({ '.state/private-history-markers': 'bluebird\n' });
   const pushed = () => repo.sh('git -C ../remote.git log -1 --format=%s main').trim();
@@ -171,6 +204,9 @@ test('nothing is pushed without --push, and --push stops at what pre-push refuse
   expect(pushed()).toBe('Start');
   await repo.taskgate('drain', '--max-tasks', '1', '--push');
   expect(pushed()).toBe('Task 2');
-  expect(await repo.json('drain', '--push')).toMatchObject({ succeeded: false, problems: [expect.stringContaining('pre-push refused')] });
+  expect(await repo.json('drain', '--push')).toMatchObject({
+    succeeded: false,
+    problems: [expect.stringContaining('pre-push refused')],
+  });
   expect(pushed()).toBe('Task 2');
 });

@@ -18,12 +18,16 @@ test('a graph lands in dependency order, each task seeing its blockers, and leav
   expect(repo.git('status', '--porcelain')).toBe('');
   expect([repo.checkouts(), repo.refs()]).toEqual([[], ['refs/heads/main']]);
   expect(repo.phases(3)).toEqual(['implementation', 'review', 'completed']);
-  expect(repo.read('LOOP-RUN.md')).toContain(`| 4 Task 4 | completed | 1 | approved | - | \`${repo.git('rev-parse', '--short=12', 'HEAD')}\``);
+  expect(repo.read('LOOP-RUN.md')).toContain(
+    `| 4 Task 4 | completed | 1 | approved | - | \`${repo.git('rev-parse', '--short=12', 'HEAD')}\``,
+  );
   expect(repo.ledger().at(-1).holds).toEqual([]);
 });
 
 test('a slow task holds up no wave', async () => {
-  const repo = await backlog([[], [], ['--after', '2']], { author: `[ $TASKGATE_TASK != 1 ] || await author-3; ${OWN_FILE}` });
+  const repo = await backlog([[], [], ['--after', '2']], {
+    author: `[ $TASKGATE_TASK != 1 ] || await author-3; ${OWN_FILE}`,
+  });
   expect((await repo.taskgate('drain', '--concurrency', '2')).code).toBe(0);
   expect(repo.landed()[0]).toBe('Task 2');
 });
@@ -42,7 +46,10 @@ test('a cycle is refused before anything starts', async () => {
   const repo = await backlog([[], ['--after', '1'], []]);
   const path = repo.file(1, 'task.md');
   repo.write({ [path]: repo.read(path).replace('status:', 'blocked_by: [2]\nstatus:') });
-  expect(await repo.json('drain')).toMatchObject({ error_code: 'dependency_cycle', message: expect.stringMatching(/\d → \d → \d/) });
+  expect(await repo.json('drain')).toMatchObject({
+    error_code: 'dependency_cycle',
+    message: expect.stringMatching(/\d → \d → \d/),
+  });
   expect(repo.marked('author-3')).toEqual([]);
 });
 
@@ -59,7 +66,9 @@ test('a blocked task holds up only its dependents, keeps its work on a branch, a
   expect((await repo.taskgate('drain')).code).toBe(1);
   expect(await repo.statuses()).toEqual(['agent_failed', 'planned', 'completed']);
   expect(repo.git('show', 'taskgate/001-task-1:t1.txt')).toBe('task 1');
-  expect(repo.read('LOOP-RUN.md')).toMatch(/## Needs a person\n\n- \*\*1 Task 1\*\*.*taskgate run 1[\s\S]*## Tasks[\s\S]*Task 2 waits on 1/);
+  expect(repo.read('LOOP-RUN.md')).toMatch(
+    /## Needs a person\n\n- \*\*1 Task 1\*\*.*taskgate run 1[\s\S]*## Tasks[\s\S]*Task 2 waits on 1/,
+  );
 
   await repo.taskgate('drain');
   expect(repo.marked('author-1')).toHaveLength(1);
@@ -67,7 +76,10 @@ test('a blocked task holds up only its dependents, keeps its work on a branch, a
 
 test('one agent error on task after task pauses the drain, and the next drain does them all', async () => {
   const repo = await backlog([[], [], [], [], []], { author: 'mark tried; echo "no such model" >&2; exit 3' });
-  expect(await repo.json('drain', '--concurrency', '1')).toMatchObject({ state: 'paused', message: expect.stringContaining('no such model') });
+  expect(await repo.json('drain', '--concurrency', '1')).toMatchObject({
+    state: 'paused',
+    message: expect.stringContaining('no such model'),
+  });
   expect(repo.marked('tried')).toHaveLength(3);
   expect(await repo.statuses()).toEqual(Array(5).fill('planned'));
 
@@ -111,7 +123,10 @@ test('a killed drain is continued with its running author adopted, not run again
   repo.signal('go');
 
   const drain = await repo.json('drain');
-  expect(drain.tasks.map(({ id, outcome }) => [id, outcome])).toEqual([[1, 'completed'], [2, 'completed']]);
+  expect(drain.tasks.map(({ id, outcome }) => [id, outcome])).toEqual([
+    [1, 'completed'],
+    [2, 'completed'],
+  ]);
   expect(repo.marked('author-2')).toHaveLength(1);
 });
 
@@ -138,12 +153,22 @@ test('a follow-up is filed once, and is not drained until a person accepts it', 
 });
 
 test("a title stays text in notify's JSON and in the page, and the user's own LOOP-RUN.md is kept", async () => {
-  const repo = await backlog([], { settings: { notify: 'cat >> ../events' }, files: { 'README.md': 'x\n', 'LOOP-RUN.md': 'Mine.\n' } });
+  const repo = await backlog([], {
+    settings: { notify: 'cat >> ../events' },
+    files: { 'README.md': 'x\n', 'LOOP-RUN.md': 'Mine.\n' },
+  });
   const title = `$(touch pwned) | <b>"é'日本語" ${'long '.repeat(60)}`.trim();
   await repo.taskgate('add', title);
   await repo.taskgate('drain');
-  const events = repo.read('../events').trim().split('\n').map((line) => JSON.parse(line));
-  expect(events).toMatchObject([{ event: 'task_completed', task: 1, title }, { event: 'drain_ended', succeeded: true }]);
+  const events = repo
+    .read('../events')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(events).toMatchObject([
+    { event: 'task_completed', task: 1, title },
+    { event: 'drain_ended', succeeded: true },
+  ]);
   expect(repo.read('.state/LOOP-RUN.md')).toContain('$(touch pwned) \\| \\<b\\>');
   expect([repo.read('LOOP-RUN.md'), repo.git('status', '--porcelain')]).toEqual(['Mine.\n', '']);
 });
@@ -168,7 +193,8 @@ test('chain lengths agree with a plain recursive count on any acyclic graph', ()
   fc.assert(
     fc.property(graphs, (picks) => {
       const graph = new Map(picks.map((list, id) => [id, id === 0 ? [] : list.map((pick) => pick % id)]));
-      const longest = (id) => 1 + Math.max(0, ...[...graph].filter(([, waits]) => waits.includes(id)).map(([other]) => longest(other)));
+      const longest = (id) =>
+        1 + Math.max(0, ...[...graph].filter(([, waits]) => waits.includes(id)).map(([other]) => longest(other)));
       expect([...graph.keys()].map((id) => chainLengths(graph).get(id))).toEqual([...graph.keys()].map(longest));
     }),
   );

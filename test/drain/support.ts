@@ -17,7 +17,8 @@ export async function backlog(tasks: string[][], cast: Cast = {}) {
       .filter((name) => name.endsWith('.json'))
       .map((name) => JSON.parse(repo.read(`.state/drains/${name}`)));
   onTestFinished(() => {
-    for (const { supervisor } of drains()) if (isAlive(supervisor.pid, supervisor.start)) process.kill(supervisor.pid, 'SIGTERM');
+    for (const { supervisor } of drains())
+      if (isAlive(supervisor.pid, supervisor.start)) process.kill(supervisor.pid, 'SIGTERM');
   });
   return {
     ...repo,

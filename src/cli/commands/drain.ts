@@ -17,6 +17,11 @@ export const drainCommands: CommandGroup = {
       failed: (output, { detach }) =>
         'state' in output && !output.succeeded && !(detach && output.liveness === 'alive'),
     }),
+    demo: command({
+      operation: 'demo',
+      view: async () => (await views()).startView,
+      failed: (output) => 'state' in output && !output.succeeded,
+    }),
     'drain-status': command({
       operation: 'drain_status',
       flags: { follow: '-f, --follow' },

@@ -57,7 +57,6 @@ export const runCommands: CommandGroup = {
         ({ message }) =>
           message,
     }),
-    demo: command({ operation: 'demo', view: launchView, failed: hasNotCompleted }),
   },
 };
 

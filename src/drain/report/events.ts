@@ -7,9 +7,12 @@ import { drainFile } from './record.ts';
 
 const NOTIFY_TIMEOUT_MS = 30_000;
 
+const ROUTINE = ['task_started', 'task_rework', 'notify_failed'];
+
 export const DrainEvent = z.looseObject({
   event: z.enum([
     'task_started',
+    'task_rework',
     'task_completed',
     'task_blocked',
     'task_cancelled',
@@ -36,7 +39,7 @@ export class Events {
     const record = { ...event, at: timestamp(), drain: id, workspace: root, repository: origin.worktree };
     appendRecord(drainFile(root, id, 'events'), record);
     const { notify } = settings;
-    if (!notify || event.event === 'task_started' || event.event === 'notify_failed') return;
+    if (!notify || ROUTINE.includes(event.event)) return;
     this.#delivered = this.#delivered.then(() => this.#deliver(notify, record)).catch(() => {});
   }
 

@@ -6,15 +6,20 @@ import * as z from 'zod/mini';
 import { shellQuote } from '../../core/text.ts';
 import { withoutRepositoryVariables } from '../../git/git.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
+import { createTasks } from '../../tasks/create.ts';
+import { start } from '../drain/start.ts';
 import { defineOperation } from '../operation.ts';
-import { Launched } from '../runs/launching.ts';
-import { run } from '../runs/run.ts';
 
-const TITLE = 'Add total(items) to the cart, right to the cent';
+const TASKS = [
+  { title: 'Add total(), right to the cent' },
+  { title: 'Add discounted()', blocked_by: [1] },
+  { title: 'Add formatted()', blocked_by: [1] },
+  { title: 'Add receipt(), using all three', blocked_by: [2, 3] },
+];
 
 export const demo = defineOperation({
   input: z.strictObject({}),
-  output: Launched,
+  output: start.output,
   async run(_input, context) {
     const say = (text: string): void => context.report?.({ kind: 'event', text });
     const dir = realpathSync(mkdtempSync(join(tmpdir(), 'taskgate-demo-')));
@@ -27,8 +32,9 @@ export const demo = defineOperation({
 
     say('A demo with scripted agents: no model is called and nothing is spent. The engine is the real one.');
     if (!canConfine) say('No sandbox can start here, so the two scripts run with `sandbox: none`.');
-    say(`To look around afterwards: cd ${shellQuote(shop)}\n`);
-    return run.run({ task: TITLE }, { ...context, env, cwd: shop, root: shop });
+    say(`To look around afterwards: cd ${shellQuote(shop)}, then \`git log\` or \`taskgate logs 1\`\n`);
+    await createTasks({ root: shop }, () => TASKS, context.actor);
+    return start.run({ concurrency: 2 }, { ...context, env, cwd: shop, root: shop });
   },
 });
 

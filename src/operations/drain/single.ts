@@ -17,6 +17,7 @@ import { assertIdle } from '../../runs/watch/take.ts';
 import { readTask, type Task } from '../../tasks/task.ts';
 import { filled, task } from '../backlog/inputs.ts';
 import { type Context, defineOperation } from '../operation.ts';
+import { assertPerson } from '../runs/ending.ts';
 import { taskAt } from '../runs/find.ts';
 import { briefly, describePlan, type Launched, type LaunchInput } from '../runs/launching.ts';
 import { makeJob, requestOf, startDrain } from './job.ts';
@@ -25,6 +26,7 @@ export const land = defineOperation({
   input: z.strictObject({ task, detach: optional(z.boolean(), 'return once it is under way') }),
   output: Summary,
   async run(input, context) {
+    assertPerson(context);
     const task = taskAt(context, input.task);
     const { landing } = awaitingLanding(task);
     // The person's word is for the work that they could see: what was last reviewed, or with no reviewer, last written.
@@ -37,6 +39,7 @@ export const reject = defineOperation({
   input: z.strictObject({ task, reason: described(filled(10_000), 'what is wrong; the author is told this') }),
   output: Summary,
   async run(input, context) {
+    assertPerson(context);
     const task = taskAt(context, input.task);
     const { actor } = context;
     const launch = awaitingLanding(task);

@@ -96,7 +96,7 @@ export const abandon = defineOperation({
   },
 });
 
-function assertPerson({ env }: Context): void {
+export function assertPerson({ env }: Context): void {
   const unmarked = Object.keys(withoutAgentMarkers(env)).length === Object.keys(env).length;
   if (unmarked && !env.TASKGATE_ROLE) return;
   throw new TaskgateError(

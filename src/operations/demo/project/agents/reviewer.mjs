@@ -1,21 +1,26 @@
-// A scripted reviewer. It runs the candidate on a cart that the check does not cover, and reports what it gets.
+// A scripted reviewer. It calls the new function with input that the check does not cover, and reports what it gets.
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-const { total } = await import(pathToFileURL('cart.mjs'));
-const got = total(Array(3).fill({ price: 0.333, quantity: 1 }));
-const line =
-  readFileSync('cart.mjs', 'utf8')
-    .split('\n')
-    .findIndex((text) => text.includes('reduce')) + 1;
-const isRight = got === 1;
-const finding = { id: 'f1', severity: 'blocking', file: 'cart.mjs', line, summary: 'Round once, after summing' };
+const thirds = Array(3).fill({ price: 0.333, quantity: 1 });
+const TRIALS = {
+  1: ['total', [thirds], 1],
+  2: ['discounted', [19.99, 15], 16.99],
+  3: ['formatted', [7.5], '$7.50'],
+  4: ['receipt', [thirds, 10], '$0.90'],
+};
 
-console.log(`Three items at 0.333 come to ${got}`);
+const [name, args, expected] = TRIALS[process.env.TASKGATE_TASK];
+const got = (await import(pathToFileURL('cart.mjs')))[name](...args);
+const lines = readFileSync('cart.mjs', 'utf8').split('\n');
+const line = lines.findIndex((text) => text.startsWith(`export const ${name} `)) + 1;
+const summary = `${name}() gives ${got}${got === expected ? '' : `, not ${expected}`}`;
+
+console.log(summary);
 console.log(
   JSON.stringify({
-    verdict: isRight ? 'approved' : 'rework',
-    criteria: [{ id: 'c1', status: isRight ? 'PASS' : 'FAIL', evidence: `cart.mjs:${line} gives ${got} for 0.999` }],
-    findings: isRight ? [] : [finding],
+    verdict: got === expected ? 'approved' : 'rework',
+    criteria: [{ id: 'c1', status: got === expected ? 'PASS' : 'FAIL', evidence: `cart.mjs:${line}: ${summary}` }],
+    findings: got === expected ? [] : [{ id: 'f1', severity: 'blocking', file: 'cart.mjs', line, summary }],
   }),
 );

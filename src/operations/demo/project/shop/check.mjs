@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { total } from './cart.mjs';
+import * as cart from './cart.mjs';
 
-assert.equal(total([]), 0);
-assert.equal(total([{ price: 2.5, quantity: 2 }]), 5);
+assert.equal(cart.lineTotal({ price: 2.5, quantity: 2 }), 5);
+assert.equal(cart.total?.([]) ?? 0, 0);

@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { describeWith } from '../support/needs.ts';
+import { realAgent } from '../support/real-agents.ts';
+import { scratch } from '../support/scratch.ts';
+
+const APPROVAL = {
+  json: { verdict: 'approved', criteria: [{ id: 'c1', status: 'PASS', evidence: 'README.md:1' }], findings: [] },
+};
+const WORK = {
+  shell:
+    'ls t*.txt > "seen-$TASKGATE_TASK" 2>/dev/null; touch "t$TASKGATE_TASK.txt"; git add -A && git commit -qm Work',
+};
+
+/** Answers from the conversation alone, so that one scripted model can serve several tasks at once. */
+const worksThenStops = {
+  reply: (request) => (/"(function_call_output|tool_result)"/.test(JSON.stringify(request)) ? { text: 'Done.' } : WORK),
+  repeat: true,
+};
+
+describeWith(['bubblewrap'], 'a drain with the real CLIs', () => {
+  test.each([
+    ['codex', 'claude'],
+    ['claude', 'codex'],
+  ] as const)('%s writes a diamond, two tasks at once, and %s reviews it', async (author, reviewer) => {
+    const box = scratch();
+    const repo = box.repository();
+    await realAgent(box, author, [worksThenStops]);
+    await realAgent(box, reviewer, [{ ...APPROVAL, repeat: true }]);
+    for (const after of [[], ['1'], ['1'], ['2', '3']])
+      await repo.taskgate('add', 'A part', ...after.flatMap((id) => ['--after', id]));
+
+    const drain = await repo.json('drain', '--runner', author, '--check', 'test -e t1.txt');
+    expect(drain.tasks.map(({ outcome, message }) => (outcome === 'completed' ? outcome : message))).toEqual(
+      Array(4).fill('completed'),
+    );
+    expect([repo.read('seen-2'), repo.read('seen-3'), repo.read('seen-4')]).toEqual([
+      't1.txt\n',
+      't1.txt\n',
+      't1.txt\nt2.txt\nt3.txt\n',
+    ]);
+    expect(drain.spent.tokens).toBe(4 * 3 * 120);
+    expect((await repo.json('verify', '4')).receipt.reviewer.runner).toBe(reviewer);
+  });
+
+  test('a spent quota holds back that vendor alone, and the same session goes on at the reset', async () => {
+    const box = scratch();
+    const repo = box.repository();
+    const quota = { reply: () => ({ quota: Math.ceil(Date.now() / 1000) + 2 }) };
+    await realAgent(box, 'claude', [worksThenStops]);
+    await realAgent(box, 'codex', [quota, { ...APPROVAL, repeat: true }]);
+    for (const title of ['First', 'Second']) await repo.taskgate('add', title);
+
+    const { code, stderr } = await repo.taskgate('drain', '--runner', 'claude', '--concurrency', '1');
+    expect(stderr).toMatch(/codex has no quota[\s\S]*Task 2 started[\s\S]*Task 1 completed/);
+    expect(code).toBe(0);
+    expect((await repo.taskgate('trace', '1')).stdout).toContain('reviewer codex, resuming its session');
+  });
+});
