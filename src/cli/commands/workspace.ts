@@ -7,10 +7,8 @@ export const workspaceCommands: CommandGroup = {
     init: command({
       operation: 'workspace_init',
       arguments: '[dir]',
-      view:
-        async () =>
-        ({ root, created }) =>
-          created.length > 0 ? `Created ${created.join(', ')} in ${root}.` : `${root} is already a workspace.`,
+      view: async () => (await import('../views/init.ts')).initView,
+      failed: ({ skipped }) => skipped.length > 0,
     }),
   },
 };
@@ -18,6 +16,12 @@ export const workspaceCommands: CommandGroup = {
 export const checkCommands: CommandGroup = {
   heading: 'Check:',
   commands: {
+    health: command({
+      operation: 'workspace_health',
+      aliases: ['check_repo_health'],
+      view: async () => (await import('../views/health.ts')).healthView,
+      failed: ({ ok }) => !ok,
+    }),
     'pre-push': command({
       operation: 'push_check',
       arguments: '[name] [url]',

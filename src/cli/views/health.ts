@@ -7,6 +7,12 @@ import { printText, STDERR } from '../output.ts';
 const MAX_SHOWN = 50;
 const IN_HISTORY = ['secret', 'private_marker', 'sensitive_file', 'local_artifact'];
 
+export const healthView: View<'workspace_health'> = (report) => {
+  printFindings(report, 'The workspace needs attention:');
+  const success = `Healthy: ${plural(report.tasks, 'task')}.`;
+  return [...report.fixed.map((text) => `Fixed: ${text}.`), ...(report.ok ? [success] : [])].join('\n');
+};
+
 export const pushView: View<'push_check'> = (report) => {
   const { ok, remote, url, commits, files, problems } = report;
   const target = remote === url ? url : `${remote} (${url})`;

@@ -1,4 +1,5 @@
 import { findHolder } from '../../admission/holder.ts';
+import { readReceipts } from '../../completion/receipt.ts';
 import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Problem } from '../finding.ts';
@@ -25,7 +26,7 @@ export function unreviewedWork(repository: Repository, tips: string[], commits: 
     for (const { tip, pushed } of pushes) {
       const pairs = pairUp(entries, pushed);
       if (pairs.length === 0) continue;
-      approved ??= approvedIn(repository, episodes.slice(episodes.indexOf(episode)));
+      approved ??= approvedIn(repository, episode, episodes.slice(episodes.indexOf(episode)));
       const paths = carriedPaths(repository, pairs, approved);
       if (paths.length > 0) return describe(repository, episode, tip, paths);
     }
@@ -65,8 +66,14 @@ function pairUp(entries: Entry[], net: Map<string, Entry>): Pair[] {
 }
 
 /** A reviewer is shown what changed since the task began, so an approval covers that, and not what lay there before. */
-function approvedIn(repository: Repository, episodes: Episode[]): Entry[] {
-  const spans = episodes.flatMap(({ hold, end }): Span[] => (end?.approved ? [[hold.base.tree, end.approved]] : []));
+function approvedIn(repository: Repository, { hold }: Episode, since: Episode[]): Entry[] {
+  // A task that is reopened and accepted holds nothing meanwhile, so only its own receipt tells of that.
+  const task = findHolder(hold.holder, repository);
+  const receipts = (task ? readReceipts(task) : []).flatMap(({ repositories }) => repositories);
+  const spans = [
+    ...since.flatMap(({ hold, end }): Span[] => (end?.approved ? [[hold.base.tree, end.approved]] : [])),
+    ...receipts.filter(({ base }) => base === hold.base.tree).map(({ base, tree }): Span => [base, tree]),
+  ];
   const changes = compareTrees(repository, spans);
   return spans.flatMap((span) => changes(span) ?? []);
 }

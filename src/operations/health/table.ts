@@ -1,6 +1,12 @@
 import type { Entry } from '../operation.ts';
 
 export const healthOperations = {
+  workspace_health: {
+    summary: 'Check tasks, runs, ledgers, skills, rules and files for faults and leaks, and name each fix',
+    access: 'read',
+    executeFields: ['fix'],
+    load: async () => (await import('./health.ts')).health,
+  },
   push_check: {
     summary: 'Check the commits that a push would publish for secrets, private text and unreviewed work',
     access: 'execute',

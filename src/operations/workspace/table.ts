@@ -2,7 +2,7 @@ import type { Entry } from '../operation.ts';
 
 export const workspaceOperations = {
   workspace_init: {
-    summary: 'Make a folder a workspace',
+    summary: 'Attach Taskgate to a project: its folders, and the rules, skills and MCP server for agents',
     access: 'execute',
     load: async () => (await import('./init.ts')).init,
   },
