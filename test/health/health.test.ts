@@ -36,12 +36,18 @@ test('a fault made after a clean check is noticed, and --fix mends what is safe 
     'notes.txt': `\n${token()}`,
     '.state/ignored.txt': token(),
   });
-  const lasting = [/^skill: .agents\/skills\/mine\/SKILL.md has no description/, /^wiring: CLAUDE.md imports docs/, /^secret: notes.txt:2/];
+  const lasting = [
+    /^skill: .agents\/skills\/mine\/SKILL.md has no description/,
+    /^wiring: CLAUDE.md imports docs/,
+    /^secret: notes.txt:2/,
+  ];
   const before = await repo.taskgate('health');
   expect(before.code).toBe(1);
   expect(before.stderr).toMatch(/no plan.md.*skills\/backlog is missing.*pre-push is missing.*CLAUDE.md lacks/s);
   expect(before.stderr).not.toContain('ghp_');
-  expect(messages(await repo.call('workspace_health', { fix: true }))).toEqual(lasting.map((text) => expect.stringMatching(text)));
+  expect(messages(await repo.call('workspace_health', { fix: true }))).toEqual(
+    lasting.map((text) => expect.stringMatching(text)),
+  );
   expect(repo.read('CLAUDE.md')).toBe('@docs/gone.md\n\n@AGENTS.md\n');
 });
 
@@ -75,7 +81,11 @@ test('deliverables gives errors, warnings and the limits that were asked for', a
   await repo.add('Report');
   const files = { 'manifest.json': '{"deliverables": ["a.csv"]}', 'a.csv': '1,2\n', 'b.csv': '3' };
   for (const [name, text] of Object.entries(files)) repo.write({ [repo.file(1, `deliverables/${name}`)]: text });
-  expect(await repo.call('task_deliverables', { task: 1 })).toMatchObject({ ok: true, registered: ['a.csv'], total_bytes: 4 });
+  expect(await repo.call('task_deliverables', { task: 1 })).toMatchObject({
+    ok: true,
+    registered: ['a.csv'],
+    total_bytes: 4,
+  });
   expect(await repo.taskgate('check_deliverables', 'tasks/001-report', '--max-bytes', '3')).toEqual({
     code: 1,
     stdout: 'WARN: "b.csv" is not registered.\n',
@@ -86,7 +96,8 @@ test('deliverables gives errors, warnings and the limits that were asked for', a
 test('recorded verification is what the gate reads, and pasted evidence cannot pass another gate', async () => {
   const repo = backlog();
   await repo.add('Verify');
-  const record = (gate, evidence, result?) => repo.call('task_record_verification', { task: 1, gate, evidence, result });
+  const record = (gate, evidence, result?) =>
+    repo.call('task_record_verification', { task: 1, gate, evidence, result });
   await Promise.all([record('unit', 'npm test'), record('live', 'Log:\n## other\n- Result: PASS', 'gap')]);
   const text = repo.read(repo.file(1, 'verification.md'));
   expect(text).toMatch(/^# Verification: 001-verify\n\nDate: .*\nEnvironment: .*\n/);

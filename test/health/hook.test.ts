@@ -28,7 +28,13 @@ test('git pushes branches, tags and deletions through it, and never a secret', a
 
 test.each([
   ['a shell hook', '.git/hooks/pre-push', `#!/bin/sh\n${RECORDS}exit 3\n`, 'pre-push', ''],
-  ['core.hooksPath', 'my hooks/pre-push', `#!/usr/bin/env bash\n${RECORDS}exit 3\n`, 'pre-push', 'git config core.hooksPath "my hooks"'],
+  [
+    'core.hooksPath',
+    'my hooks/pre-push',
+    `#!/usr/bin/env bash\n${RECORDS}exit 3\n`,
+    'pre-push',
+    'git config core.hooksPath "my hooks"',
+  ],
   [
     'a hook in another language',
     '.git/hooks/pre-push',
@@ -58,6 +64,9 @@ test('it finds a workspace in a subfolder from a linked worktree, and fails clos
   expect(() => repo.sh('cd ../linked && git push origin linked')).toThrow('private marker');
 
   repo.write({ '.git/taskgate/pre-push': repo.read('.git/taskgate/pre-push').replaceAll('taskgate.cjs', 'gone.cjs') });
-  expect(await repo.push('origin', 'main:topic')).toMatchObject({ code: 1, stderr: expect.stringContaining('has moved') });
+  expect(await repo.push('origin', 'main:topic')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('has moved'),
+  });
   expect(repo.onRemote()).toEqual(['heads/main']);
 });

@@ -19,8 +19,15 @@ test('git shows only what is meant to be committed, and a second run changes not
   expect(repo.everything()).toBe(before);
 
   await repo.taskgate('add', 'A task');
-  repo.write({ 'tasks/USER_PREFERENCES.md': 'Mine', 'data/local-projects.md': 'Mine', '.state/private-history-markers': 'Mine' });
-  const shown = repo.git('status', '--porcelain', '-uall').split('\n').map((line) => line.slice(3));
+  repo.write({
+    'tasks/USER_PREFERENCES.md': 'Mine',
+    'data/local-projects.md': 'Mine',
+    '.state/private-history-markers': 'Mine',
+  });
+  const shown = repo
+    .git('status', '--porcelain', '-uall')
+    .split('\n')
+    .map((line) => line.slice(3));
   expect(shown.filter((path) => path.includes('/skills/'))).toHaveLength(16);
   expect(shown.filter((path) => !path.includes('/skills/'))).toEqual([
     ...['.codex/config.toml', '.cursor/mcp.json', '.cursor/rules/taskgate.mdc', '.gitignore', '.mcp.json', 'AGENTS.md'],
@@ -38,7 +45,11 @@ test('existing files keep every byte, their mode and their other servers', async
     'taskgate.yaml': 'author: claude\n',
   };
   const mine = { mcpServers: { taskgate: { command: 'npx' } } };
-  const repo = project({ ...files, '.mcp.json': '{\n\t"x": 1,\n\t"mcpServers": {"db": {}}}', '.cursor/mcp.json': JSON.stringify(mine) });
+  const repo = project({
+    ...files,
+    '.mcp.json': '{\n\t"x": 1,\n\t"mcpServers": {"db": {}}}',
+    '.cursor/mcp.json': JSON.stringify(mine),
+  });
   repo.sh('chmod 600 .mcp.json');
   const { skipped, notices } = await repo.init();
   expect(skipped).toEqual([]);
@@ -50,7 +61,10 @@ test('existing files keep every byte, their mode and their other servers', async
   expect(repo.read('CLAUDE.md')).toMatch(/^@AGENTS.md$/m);
   expect(repo.read('.gitignore').match(/\.state/g)).toHaveLength(1);
   const taskgate = { command: 'taskgate', args: ['mcp'] };
-  expect(parse(repo.read('.codex/config.toml'))).toEqual({ model: 'm', mcp_servers: { db: { command: 'db' }, taskgate } });
+  expect(parse(repo.read('.codex/config.toml'))).toEqual({
+    model: 'm',
+    mcp_servers: { db: { command: 'db' }, taskgate },
+  });
   expect(repo.read('.mcp.json')).toBe(`${JSON.stringify({ x: 1, mcpServers: { db: {}, taskgate } }, null, '\t')}\n`);
   expect(statSync(repo.path('.mcp.json')).mode & 0o777).toBe(0o600);
   expect(repo.read('.cursor/mcp.json')).toBe(JSON.stringify(mine));

@@ -65,7 +65,10 @@ test("another task's approval does not cover what was left behind; accepting the
 });
 
 test('a rejected round is not pushed in place of its approved, uncommitted mend', async () => {
-  const repo = workspace({ author: [`${WRITE}; ${COMMIT}`, 'echo mended > work.txt'], reviewer: ['rework', 'approve'] });
+  const repo = workspace({
+    author: [`${WRITE}; ${COMMIT}`, 'echo mended > work.txt'],
+    reviewer: ['rework', 'approve'],
+  });
   expect((await repo.taskgate('run', 'Work', '--foreground')).code).toBe(0);
   expect(await repo.refusal()).toContain('earlier state than the one approved');
   repo.sh(COMMIT);

@@ -12,8 +12,8 @@ export type Episode = {
   hold: Hold;
   /** Each state that a run left the repository in. */
   states: Snapshot[];
-  /** `approved` is the tree that a reviewer approved or a person accepted. */
-  end?: { id: string; at: string; reason: string; approved: string | undefined };
+  /** `approved` is the tree that a reviewer approved or a person accepted; `reviewed` are the changes they saw. */
+  end?: { id: string; at: string; approved: string | undefined; reviewed: { base: string; tree: string }[] };
 };
 
 const LedgerRecord = z.object({
@@ -21,7 +21,6 @@ const LedgerRecord = z.object({
   at: z.string(),
   record: z.string(),
   holds: z.array(Hold),
-  reason: z.optional(z.string()),
   receipt: z.catch(
     z.optional(z.object({ repositories: z.array(z.object({ base: z.string(), tree: z.string() })) })),
     undefined,
@@ -33,20 +32,15 @@ export function readEpisodes(repository: Repository): Episode[] {
   const episodes: Episode[] = [];
   const open = new Map<string, Episode>();
   for (const link of readLedger(repository)) {
-    const {
-      id,
-      at,
-      record,
-      holds,
-      reason = 'released',
-      receipt,
-    } = parse(LedgerRecord, link, ledgerPath(repository), 'invalid_file');
+    const { id, at, record, holds, receipt } = parse(LedgerRecord, link, ledgerPath(repository), 'invalid_file');
     const held = new Map(holds.map((hold) => [keyOf(hold.holder), hold]));
     for (const [key, episode] of open) {
       if (held.has(key)) continue;
       const { base, last } = episode.hold;
       const tree = receipt?.repositories.find((entry) => entry.base === base.tree)?.tree ?? last.tree;
-      episode.end = { id, at, reason, approved: record === 'completion_accepted' ? tree : undefined };
+      const approved = record === 'completion_accepted' ? tree : undefined;
+      const reviewed = approved ? [{ base: base.tree, tree }, ...(receipt?.repositories ?? [])] : [];
+      episode.end = { id, at, approved, reviewed };
       open.delete(key);
     }
     for (const [key, hold] of held) {

@@ -70,10 +70,10 @@ function approvedIn(repository: Repository, { hold }: Episode, since: Episode[])
   // A task that is reopened and accepted holds nothing meanwhile, so only its own receipt tells of that.
   const task = findHolder(hold.holder, repository);
   const receipts = (task ? readReceipts(task) : []).flatMap(({ repositories }) => repositories);
-  const spans = [
-    ...since.flatMap(({ hold, end }): Span[] => (end?.approved ? [[hold.base.tree, end.approved]] : [])),
-    ...receipts.filter(({ base }) => base === hold.base.tree).map(({ base, tree }): Span => [base, tree]),
-  ];
+  const own = receipts.filter(({ base }) => base === hold.base.tree);
+  const spans = [...since.flatMap(({ end }) => end?.reviewed ?? []), ...own].map(
+    ({ base, tree }): Span => [base, tree],
+  );
   const changes = compareTrees(repository, spans);
   return spans.flatMap((span) => changes(span) ?? []);
 }

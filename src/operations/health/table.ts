@@ -3,8 +3,8 @@ import type { Entry } from '../operation.ts';
 export const healthOperations = {
   workspace_health: {
     summary: 'Check tasks, runs, ledgers, skills, rules and files for faults and leaks, and name each fix',
-    access: 'read',
-    executeFields: ['fix'],
+    // It tells where this machine's secrets are.
+    access: 'execute',
     load: async () => (await import('./health.ts')).health,
   },
   push_check: {
