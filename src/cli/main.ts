@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { asTaskgateError, type ErrorKind, TaskgateError } from '../core/errors.ts';
+import { cliContext } from './context.ts';
 import { printJson, printText, STDERR } from './output.ts';
 import { buildProgram } from './program.ts';
 
@@ -8,6 +9,10 @@ const EXIT_CODES: Record<ErrorKind, number> = { invalid: 2, missing: 2, conflict
 async function main(argv: string[]): Promise<void> {
   if (argv[0] === '_watch') return (await import('../runs/watch/watcher.ts')).watcherMain();
   if (argv[0] === '_drain') return (await import('../drain/main.ts')).drainMain();
+  if (argv[0] === '_call')
+    return printJson(
+      await (await import('../operations/serving/apart.ts')).callMain((root) => cliContext(root, undefined)),
+    );
   try {
     await (await buildProgram(argv)).parseAsync(argv, { from: 'user' });
   } catch (thrown) {

@@ -5,7 +5,8 @@ import { TaskgateError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 import { DEFAULT_PORT, startServer } from '../http/server.ts';
 import { cliContext } from './context.ts';
-import { printJson, printText, STDERR, STDOUT } from './output.ts';
+import { prepareToStay } from './long-lived.ts';
+import { printText, STDERR, STDOUT } from './output.ts';
 
 const repeat = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -27,6 +28,7 @@ async function serve(command: Command): Promise<void> {
   const context = cliContext(options.root, ({ text }) => printText(STDERR, text));
   const stopped = once(context.signal as AbortSignal, 'abort');
   const { url, token, site, close } = await startServer(options, context);
+  prepareToStay();
   const link = token ? `${url}/?token=${token}` : `${url}/`;
   const names = site.workspaces().map(({ name }) => name);
   const who = token ? 'Whoever has this link can act as you.' : 'Each user needs their own token.';
@@ -34,7 +36,7 @@ async function serve(command: Command): Promise<void> {
     STDERR,
     `Serving ${names.length === 1 ? names[0] : plural(names.length, 'workspace')}. ${who} Ctrl-C stops it; runs go on.`,
   );
-  if (options.json) printJson({ url, token: token ?? null, link, workspaces: names });
+  if (options.json) printText(STDOUT, JSON.stringify({ url, token: token ?? null, link, workspaces: names }));
   else printText(STDOUT, link);
   if (options.open) openBrowser(link);
   await stopped;

@@ -68,6 +68,11 @@ export async function startServer(options: ServeOptions, context: Context): Prom
   server.maxConnections = LIMITS.connections;
   await listen(server, host, port);
   site.feed.start();
+  const { cwd, actor, report } = context;
+  if (workspaces().some(({ continuous_drain }) => continuous_drain)) {
+    const { resumeContinuousDrains } = await import('../operations/hosting/continuous-drain.ts');
+    await resumeContinuousDrains({ cwd, actor, report, env: site.env, listed: workspaces });
+  }
   return {
     ...{ token, site, url: `http://${address}:${(server.address() as AddressInfo).port}` },
     async close() {

@@ -10,8 +10,9 @@ import type { ToolSet } from './tools.ts';
 /** Serves the agent that started this process, until it closes the pipe. */
 export function serveOverStdio(tools: ToolSet, { cwd, root, env, actor }: Context, remote: Remote | undefined): void {
   const caller: Caller = { name: actor, role: 'admin', kind: 'agent', hosted: false, via: 'mcp' };
+  const project_token = env.TASKGATE_PROJECT_TOKEN;
   const call: Backend['call'] = async (name, given, listening) => {
-    const input = { project_token: env.TASKGATE_PROJECT_TOKEN, ...given };
+    const input = { project_token, ...given };
     if (!remote) return callAs(caller, name, input, { cwd, root, env, ...listening });
     // The token may be a person's, but whoever is on this pipe is an agent.
     assertMayCall(caller, name, input);

@@ -23,7 +23,12 @@ const DEFAULT_TOOLS: Partial<Record<OperationName, string>> = {
   run_wait: 'task',
 };
 
-/** The longer list names every field that is open to an agent, and describes only those of the default set. */
+/** Accepted, but not worth their room in a list. */
+const UNLISTED = /^(as|trips?|creator|estimate|number|due_by|owner_type|slug|resolution|with_\w+)$/;
+
+/** Fields whose name says it all. */
+const UNDESCRIBED = /^(task|title|status|project|labels|offset|project_token)$/;
+
 export function listTools(caller: Caller, set: ToolSet): Promise<Tool[]> {
   const names = offeredTo(caller).filter((name) => set === 'all' || DEFAULT_TOOLS[name]);
   return Promise.all(names.map((name) => tool(name, set)));
@@ -33,14 +38,16 @@ async function tool(name: OperationName, set: ToolSet): Promise<Tool> {
   const { properties, required } = await inputSchema(name);
   const { shape } = ((await operations[name].load()) as Operation).input;
   const [usual, access] = [DEFAULT_TOOLS[name]?.split(' ') ?? [], accessOf(name)];
+  const isOpen = (field: string): boolean =>
+    shape[field] ? isOpenField(field, shape[field], access) : 'task' in shape || 'project' in shape;
   const isListed = (field: string): boolean =>
-    usual.includes(field) ||
-    (set === 'all' && field !== 'as' && (!shape[field] || isOpenField(field, shape[field], access)));
+    [...usual, ...(required ?? [])].includes(field) || (set === 'all' && !UNLISTED.test(field) && isOpen(field));
   const fields = Object.entries(properties)
-    .filter(([field]) => isListed(field) || required?.includes(field))
+    .filter(([field]) => isListed(field))
     .map(([field, schema]) => {
-      const isDescribed = set === 'default' && !SELF_EXPLAINING.includes(field);
-      return [field, { ...outline(schema), ...(isDescribed && { description: schema.description }) }];
+      const isUnusual = field === 'task' && !schema.description?.startsWith('number');
+      const isDescribed = set === 'default' && (isUnusual || !UNDESCRIBED.test(field));
+      return [field, { ...outline(schema, set), ...(isDescribed && { description: schema.description }) }];
     });
   return {
     name,
@@ -50,11 +57,11 @@ async function tool(name: OperationName, set: ToolSet): Promise<Tool> {
   };
 }
 
-const SELF_EXPLAINING = ['project_token'];
-
 /** The type and the choices. Lengths and patterns are still enforced, and an error names them. */
-function outline({ type, enum: choices, items, anyOf }: JsonSchema): JsonSchema {
-  const types = anyOf?.flatMap((option) => option.type ?? []);
+function outline({ type, enum: choices, items, anyOf }: JsonSchema, set: ToolSet): JsonSchema {
   if (choices) return { type, enum: choices.filter((choice) => choice !== '') };
-  return { type: type ?? (types as never), items: items && outline(items as JsonSchema) };
+  const types = type ?? anyOf?.flatMap((option) => option.type ?? []);
+  // A task is a number or a name, and nearly every tool takes one.
+  if (Array.isArray(types) && set === 'all') return {};
+  return { type: types as never, items: items && outline(items as JsonSchema, set) };
 }

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { operations } from '../../src/operations/table.ts';
-import { hostedServer, scriptedAgents } from '../support/servers.ts';
+import { hostedServer, scriptedAgents, serve } from '../support/servers.ts';
 
 const ALLOWED = {
   reader: ['read'],
@@ -126,6 +126,34 @@ test('a damaged list of users lets nobody in, and shows a stranger nothing of it
   expect(status).toBe(401);
   expect(JSON.stringify(body)).not.toContain(box.home);
   expect((await repo.json('serve', '--port', '0')).error_code).toBe('invalid_file');
+});
+
+test("a continuous drain lands a member's task as that member, changes live, and comes back after a reboot", async () => {
+  const { repo, server, tokens, admin, member } = await hostedServer(scriptedAgents());
+  onTestFinished(async () => void (await repo.taskgate('drain-stop')));
+  const setTo = async (client, concurrency: number) =>
+    (await client.api('PUT', '/workspaces/repo/continuous-drain', { concurrency })).body;
+  const live = async (client) =>
+    (await client.call('drain_status')).drains.filter(({ liveness }) => liveness === 'alive');
+  const stream = await member.events();
+  const answers = await Promise.all([setTo(admin, 1), setTo(admin, 1)]);
+  expect(answers).toMatchObject([{ continuous_drain: 1 }, { continuous_drain: 1 }]);
+  await stream.until({ event: 'drain' });
+  await member.call('task_create', { title: 'Wanted by a member' });
+  await stream.until({ task: expect.objectContaining({ status: 'completed' }) });
+  expect(repo.git('log', '-1', '--format=%an <%ae> %s')).toBe('member <member@example.com> Wanted by a member');
+
+  const [drain] = await live(member);
+  await setTo(admin, 3);
+  await expect.poll(() => live(member)).toMatchObject([{ id: drain.id, concurrency: 3 }]);
+  process.kill(drain.supervisor.pid, 'SIGKILL');
+  await expect.poll(() => live(member)).toEqual([]);
+  server.child.kill('SIGKILL');
+
+  const again = (await serve(repo)).as(tokens.admin);
+  expect(await live(again)).toMatchObject([{ watch: true, concurrency: 3 }]);
+  expect(await again.call('workspace_archive', { workspace: 'repo' })).toMatchObject({ continuous_drain: null });
+  expect((await again.api('GET', '/workspaces/repo/drain')).body.drains).toMatchObject([{ state: 'stopped' }]);
 });
 
 test('an admin makes a workspace from a git URL, and archives it without losing anything', async () => {

@@ -169,3 +169,19 @@ test('a run outlives its server, and a person can decide through a server that a
   expect(await second.call('run_wait', { task: 1 })).toMatchObject({ run: 'ended', status: 'blocked' });
   expect(await second.call('task_accept', { task: 1, reason: 'Good enough' })).toMatchObject({ status: 'completed' });
 });
+
+test("a planner runs apart from the server, and learns none of the server's tokens", async () => {
+  const box = scratch();
+  const seen = box.folder('seen');
+  const planner = `env > ${seen.path('draft')}; mv ${seen.path('draft')} ${seen.path('env')}; exec sleep 600`;
+  const repo = box.repository('repo', { ...scriptedAgents(), 'author.sh': planner });
+  const chosen = 'a-token-that-the-user-chose';
+  const server = await serve(repo, [], { TASKGATE_SERVE_TOKEN: chosen });
+  await server.call('task_create', { title: 'Too large' });
+  const planning = server.call('task_decompose', { task: 1 });
+  await expect.poll(() => seen.read('env')).toContain('TASKGATE_ROLE=planner');
+  expect([server.token, seen.read('env').includes(chosen)]).toEqual([chosen, false]);
+  await repo.taskgate('stop', '1');
+  expect(await planning).toHaveProperty('error_code');
+  expect((await server.api('GET', '/me')).status).toBe(200);
+});

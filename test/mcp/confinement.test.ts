@@ -86,6 +86,22 @@ describeWith(['bubblewrap'], 'an agent on MCP', () => {
     expect(await start()).toBe('not_trusted');
   });
 
+  test('can drain the backlog, but neither push nor land nor move a private checkout', async () => {
+    const { box, repo, mcp, start } = await agentIn('');
+    expect((await mcp.call('drain_start')).error_code).toBe('not_trusted');
+    await repo.taskgate('trust');
+    expect((await mcp.call('drain_start', { push: true })).error_code).toBe('forbidden');
+    await mcp.call('drain_start', { land: 'manual' });
+    const { drains } = await mcp.call('drain_status', { follow: true });
+    expect(drains).toMatchObject([{ tasks: [{ detail: 'awaiting_landing' }] }]);
+    expect([await start(), (await mcp.call('task_land', { task: 1 })).error_code]).toEqual(['ok', 'person_required']);
+
+    const path = 'tasks/001-work/.runner/runner.json';
+    const { worktree } = JSON.parse(repo.read(path)).launch.plan.repositories[0];
+    repo.write({ [path]: repo.read(path).replaceAll(worktree, box.repository('other').dir) });
+    expect([await start(), (await mcp.call('drain_start')).error_code]).toEqual(['forbidden', 'forbidden']);
+  });
+
   test('cannot pass on a launch record that it has forged', async () => {
     const { box, repo, mcp } = await agentIn('');
     await repo.taskgate('trust');
@@ -120,6 +136,7 @@ test('with no sandbox, only checks that a person has seen are run', async () => 
   plant(`checks: ["${check}"]`);
   expect(await start({ dry_run: false })).toBe('not_trusted');
   expect((await mcp.call('task_submit', { task: 1, base: 'HEAD', family: 'one' })).error_code).toBe('not_trusted');
+  expect((await mcp.call('drain_start')).error_code).toBe('forbidden');
   expect(existsSync(`${box.dir}/escaped`)).toBe(false);
 
   expect((await repo.taskgate('trust')).stdout).toContain(check);

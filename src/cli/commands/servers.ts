@@ -59,6 +59,11 @@ export const hostingCommands: CommandGroup = {
       arguments: '<url> [name]',
       view: async () => (await views()).workspaceView,
     }),
+    'workspace drain': command({
+      operation: 'workspace_drain',
+      arguments: '<workspace>',
+      view: async () => (await views()).workspaceView,
+    }),
     'workspace archive': command({
       operation: 'workspace_archive',
       arguments: '<workspace>',

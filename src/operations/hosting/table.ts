@@ -46,6 +46,11 @@ export const hostingOperations = {
     ...administration,
     load: async () => (await import('./workspaces.ts')).archive,
   },
+  workspace_drain: {
+    summary: "Switch a workspace's continuous drain on or off, or change its concurrency",
+    ...administration,
+    load: async () => (await import('./continuous-drain.ts')).setContinuousDrain,
+  },
   project_rotate_token: {
     summary: "Replace a project's token, which ends its grants",
     access: 'write',

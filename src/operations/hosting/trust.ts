@@ -1,9 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { readTrust, sensitiveSettings, Trust, writeTrust } from '../../access/trust.ts';
-import { withoutAgentMarkers } from '../../agents/caller.ts';
 import { readContract } from '../../completion/contract.ts';
-import { TaskgateError } from '../../core/errors.ts';
 import { optional } from '../../core/schema.ts';
 import { requireRepository } from '../../git/repository.ts';
 import { isOpen } from '../../tasks/fields.ts';
@@ -13,6 +11,7 @@ import { readSettings } from '../../workspace/settings.ts';
 import { workspaceOrNew } from '../../workspace/workspace.ts';
 import { filled } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
+import { assertPerson } from '../runs/ending.ts';
 
 export const trust = defineOperation({
   input: z.strictObject({
@@ -25,7 +24,7 @@ export const trust = defineOperation({
     const { root } = workspaceOrNew(context);
     const named = repos.map((dir) => requireRepository(resolve(context.cwd, dir)).worktree);
     const trusted = revoke ? undefined : present(root, named);
-    if (!dry_run && !revoke) assertTypedByPerson(context.env);
+    if (!dry_run && !revoke) assertPerson(context);
     if (!dry_run) await writeTrust(root, trusted);
     return { root, recorded: !dry_run, ...(trusted ?? { settings: {}, checks: [], repos: [] }) };
   },
@@ -42,12 +41,4 @@ function present(root: string, repos: string[]): Trust {
     checks: [...new Set(checks)],
     repos: [...new Set([...readTrust(root).repos, ...repos])],
   };
-}
-
-function assertTypedByPerson(env: NodeJS.ProcessEnv): void {
-  if (!env.TASKGATE_ROLE && Object.keys(withoutAgentMarkers(env)).length === Object.keys(env).length) return;
-  throw new TaskgateError(
-    'person_required',
-    'An agent cannot give trust. Ask the user to type this in their own terminal.',
-  );
 }

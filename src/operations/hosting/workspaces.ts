@@ -15,8 +15,10 @@ export const list = defineOperation({
 export const archive = defineOperation({
   input: z.strictObject({ workspace, restore: optional(z.boolean(), 'open it again') }),
   output: Hosted,
-  async run({ workspace, restore }, context) {
+  async run({ workspace, restore }, context): Promise<Hosted> {
     const found = pickWorkspace(workspacesOf(context), workspace);
+    if (!restore && found.continuous_drain)
+      await (await import('./continuous-drain.ts')).switchOff(found.root, context);
     return { ...found, ...(await decide(found.root, { archived: !restore })) };
   },
 });

@@ -52,10 +52,15 @@ export async function callAs(
   if (confined) for (const dir of [input.repo, input.repos].flatMap(strings)) requireOwnRepository(call, dir);
   if (confined && (startsCommands(call) || READS_BY_SETTINGS.includes(name)))
     (await import('./confinement.ts')).assertConfined(call);
-  if (access === 'read') return shape.timeout || shape.follow ? bounded(call, outer.signal) : run(call);
+  // Left open, each task's mode would come from its last launch, and that record can be rewritten while a drain runs.
+  if (confined && name === 'drain_start') input.sandbox_mode ??= 'workspace-write';
+  if (access === 'read') return shape.timeout || shape.follow ? bounded(call, run, outer.signal) : run(call);
 
   assertProjectsOpen(call);
   if (caller.hosted) await recordAuthors(root);
+  if (name === 'task_decompose') return bounded(call, (await import('./apart.ts')).callApart);
+  // For a task in a private checkout it follows the landing, which is detached.
+  if (name === 'task_accept') return bounded(call, run);
   return name === 'task_claim' && input.task === undefined ? claimNextOpen(call) : run(call);
 }
 
@@ -68,13 +73,13 @@ function startsCommands({ name }: Call): boolean {
   return ['execute', 'person'].includes(accessOf(name));
 }
 
-/** Only a query is cut short. A change goes on to its end, whether or not its caller is still there. */
-async function bounded(call: Call, left: AbortSignal | undefined): Promise<unknown> {
+/** Only waiting is cut short. A change goes on to its end, whether or not its caller is still there. */
+async function bounded(call: Call, wait: typeof run, left?: AbortSignal): Promise<unknown> {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(), MAX_WAIT_SECONDS * 1000);
   left?.addEventListener('abort', () => stop.abort(), { signal: stop.signal });
   try {
-    return await run({ ...call, context: { ...call.context, signal: stop.signal } });
+    return await wait({ ...call, context: { ...call.context, signal: stop.signal } });
   } finally {
     clearTimeout(timer);
     stop.abort();

@@ -8,17 +8,17 @@ import type { Access } from '../operation.ts';
 const words = (text: string): string[] => text.split(/\s+/);
 
 /** Allowed, but `assertConfined` looks at their values. */
-const EXAMINED = words('repo repos checks sandbox_mode model reviewer_model base');
+const EXAMINED = words('repo repos checks sandbox_mode model reviewer_model base branch');
 
 /** Text that is only stored, or looked up in the workspace. */
 const BACKLOG_TEXT = words(`task title summary criteria slug parent after blocker blocked_by discovered_from project
   projects trip trips paths type labels remove_labels assignee next_action due due_by estimate idempotency_key as creator
   claimed_by stage search words since until name detail reason resolution from_state to_state text target status
-  timeout family workspace gate evidence`);
+  timeout family workspace gate evidence drain`);
 
 /** Choices that leave a started command in its sandbox, and those of the operations that only a person may call. */
 const LAUNCH_CHOICES = words(`runner reviewer_runner dry_run detach concurrency watch role email agent priority
-  owner_type add revision`);
+  owner_type add revision isolate land max_tasks max_waves max_time max_tokens max_cost_usd restore`);
 
 /** In a query or a change to the backlog, a field that cannot hold free text needs no listing. */
 export function isOpenField(field: string, schema: z.core.$ZodType, access: Access): boolean {
