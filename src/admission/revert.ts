@@ -1,5 +1,6 @@
 import { shellQuote } from '../core/text.ts';
 import { tryGit } from '../git/git.ts';
+import { unignoredBetween } from '../git/ignored.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 
@@ -7,11 +8,17 @@ import type { Snapshot } from '../git/snapshot.ts';
  * A shell command that undoes a task's change and nothing else. It is safe to type late: the patch does not apply over
  * later edits, and HEAD moves back only from where the task left it.
  */
-export function revertCommand({ worktree }: Repository, base: Snapshot, last: Snapshot): string {
+export function revertCommand(repository: Repository, base: Snapshot, last: Snapshot): string {
   const short = (id: string): string => id.slice(0, 12);
-  const steps = [`cd ${shellQuote(worktree)}`];
-  if (last.tree !== base.tree)
-    steps.push(`git diff-tree -p --binary ${short(last.tree)} ${short(base.tree)} | git apply`);
+  const steps = [`cd ${shellQuote(repository.worktree)}`];
+  if (last.tree !== base.tree) {
+    const spared = unignoredBetween(repository, base.tree, last.tree).map((path) =>
+      shellQuote(`:(exclude,literal)${path}`),
+    );
+    const patch = ['git diff-tree -p --binary', short(last.tree), short(base.tree), ...spared].join(' ');
+    // The user's `apply.whitespace` would otherwise refuse, or alter, the very lines that are being put back.
+    steps.push(`${patch} | git apply --whitespace=nowarn${spared.length > 0 ? ' --allow-empty' : ''}`);
+  }
   if (last.head && last.head !== base.head) {
     steps.push(`git update-ref ${base.head ? `HEAD ${short(base.head)}` : '-d HEAD'} ${short(last.head)}`);
   }

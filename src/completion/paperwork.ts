@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { TaskgateError } from '../core/errors.ts';
 import type { Binding } from '../review/binding.ts';
 import { readText } from '../store/read.ts';
 import type { TaskLocation } from '../tasks/task.ts';
@@ -7,28 +8,42 @@ import { checkDeliverables } from './deliverables.ts';
 import type { Gate } from './gates.ts';
 import { evidenceResult, isPassing } from './required-evidence.ts';
 
+export const MAX_NOTE_BYTES = 1024 * 1024;
+
 /** The gates that the task's own files fail: the plan, the required evidence and the deliverables. */
 export function paperworkGates({ dir }: TaskLocation, contract: Contract, binding: Binding | undefined): Gate[] {
-  const gates: Gate[] = [];
-  const plan = readText(join(dir, 'plan.md'));
-  const marker = /\[(pending|in_progress)\]/.exec(plan ?? '')?.[0];
-  if (plan === undefined) gates.push({ gate: 'plan_unfinished', reason: 'plan.md is missing.' });
-  if (marker) gates.push({ gate: 'plan_unfinished', reason: `plan.md still has a step marked ${marker}.` });
-
   const ids = requiredEvidenceIds(contract, binding);
-  const verification = (ids.length > 0 && readText(join(dir, 'verification.md'))) || '';
-  for (const id of ids) {
-    const result = evidenceResult(verification, id);
-    if (isPassing(result)) continue;
-    gates.push({
-      gate: 'evidence_missing',
-      reason: `verification.md has ${result || 'no result'} under \`## ${id}\`.`,
-    });
-  }
-  for (const reason of checkDeliverables(dir).errors) gates.push({ gate: 'deliverables_invalid', reason });
-  return gates;
+  return [
+    ...gatesOfNote(dir, 'plan.md', 'plan_unfinished', planFaults),
+    ...(ids.length > 0 ? gatesOfNote(dir, 'verification.md', 'evidence_missing', (text) => unmet(ids, text)) : []),
+    ...checkDeliverables(dir).errors.map((reason) => ({ gate: 'deliverables_invalid' as const, reason })),
+  ];
 }
 
 export function requiredEvidenceIds(contract: Contract, binding: Binding | undefined): string[] {
   return [...new Set([...contract.evidence.map(({ id }) => id), ...(binding?.pair.live_scenarios ?? [])])];
+}
+
+/** An author wrote the file, so one that cannot be read is the author's to mend. It knows the file by name alone. */
+function gatesOfNote(dir: string, name: string, gate: Gate['gate'], faults: (text?: string) => string[]): Gate[] {
+  const path = join(dir, name);
+  try {
+    return faults(readText(path, MAX_NOTE_BYTES)).map((reason) => ({ gate, reason }));
+  } catch (error) {
+    if (error instanceof TaskgateError) return [{ gate, reason: error.message.replace(path, name) }];
+    throw error;
+  }
+}
+
+function planFaults(plan?: string): string[] {
+  if (plan === undefined) return ['plan.md is missing.'];
+  const marker = /\[(pending|in_progress)\]/.exec(plan)?.[0];
+  return marker ? [`plan.md still has a step marked ${marker}.`] : [];
+}
+
+function unmet(ids: string[], verification = ''): string[] {
+  return ids.flatMap((id) => {
+    const result = evidenceResult(verification, id);
+    return isPassing(result) ? [] : `verification.md has ${result || 'no result'} under \`## ${id}\`.`;
+  });
 }

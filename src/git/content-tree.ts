@@ -26,9 +26,10 @@ export function contentTree(
   const nested = [...submodules, ...status.untracked.filter(isFolder).map((path) => path.slice(0, -1))];
   const dirty = [...status.modified, ...status.untracked.filter((path) => !isFolder(path)), ...hidden];
   const gitlinks = nested.flatMap((path) => nestedContent(repository, path) ?? []);
-  const linked = new Set(gitlinks.map((line) => line.slice(line.indexOf('\t') + 1)));
-  const edits = { remove: [...excluded, ...hidden], add: dirty.filter((path) => !linked.has(path)), gitlinks };
-
+  // Git refuses to look for a deleted file whose folder has become a symbolic link.
+  const settled = new Set([...status.deleted, ...gitlinks.map((line) => line.slice(line.indexOf('\t') + 1))]);
+  const remove = [...excluded, ...hidden, ...status.deleted];
+  const edits = { remove, add: dirty.filter((path) => !settled.has(path)), gitlinks };
   const headTree = status.head && git(repository, ['rev-parse', `${status.head}^{tree}`]).trim();
   const isHead = status.staged.length === 0 && Object.values(edits).every((paths) => paths.length === 0);
   return {

@@ -69,6 +69,7 @@ function withoutExcluded(status: Status, { excludes }: TreeOptions): Status {
     head: status.head,
     staged: status.staged.filter(({ path }) => counts(path)),
     modified: status.modified.filter(counts),
+    deleted: status.deleted.filter(counts),
     untracked: status.untracked.filter(counts),
   };
 }

@@ -8,6 +8,8 @@ export type Status = {
   staged: { path: string; entry: string }[];
   /** Tracked paths whose file differs from the index. */
   modified: string[];
+  /** Those of `modified` that are gone. */
+  deleted: string[];
   untracked: string[];
 };
 
@@ -15,7 +17,7 @@ export type Status = {
 export function readStatus(repository: Repository, config: string[] = []): Status {
   const flags = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '-uall', '--no-renames'];
   const text = git(repository, [...config, 'status', ...flags, '--ignore-submodules=dirty'], { encoding: 'latin1' });
-  const status: Status = { head: null, staged: [], modified: [], untracked: [] };
+  const status: Status = { head: null, staged: [], modified: [], deleted: [], untracked: [] };
   for (const line of text.split('\0')) {
     const fields = line.split(' ');
     const [kind, sides = ''] = fields;
@@ -25,6 +27,7 @@ export function readStatus(repository: Repository, config: string[] = []): Statu
     const path = fields.slice(kind === '1' ? 8 : 10).join(' ');
     if (sides[0] !== '.') status.staged.push({ path, entry: `${fields[4]} ${fields[7]}` });
     if (sides[1] !== '.') status.modified.push(path);
+    if (kind === '1' && sides[1] === 'D') status.deleted.push(path);
   }
   return status;
 }

@@ -71,13 +71,13 @@ export function followLines(path: string, use: (line: string) => void, from = 0)
   };
 }
 
-/** Like `replaceFile`, from another file and with a chosen modification time. */
-export function replaceWithCopy(path: string, source: string, modified: Date): void {
+/** Like `replaceFile`, from about the first `limit` bytes of another file and with a chosen modification time. */
+export function replaceWithCopy(path: string, source: string, modified: Date, limit: number): void {
   makeDirectory(dirname(path));
   const draft = draftPath(path);
   const fd = openSync(draft, 'wx');
   try {
-    eachChunk(source, (chunk) => writeFileSync(fd, chunk));
+    eachChunk(source, (chunk) => writeFileSync(fd, chunk), 0, limit);
     futimesSync(fd, modified, modified);
     fsyncSync(fd);
     renameSync(draft, path);

@@ -4,7 +4,6 @@ import { SYSTEM_PATH } from './scratch.ts';
 
 const PROBES = {
   bubblewrap: 'bwrap --ro-bind / / --unshare-user --unshare-pid true',
-  socat: 'socat -V',
 };
 
 /** A suite that needs system packages. Without them it skips and says which; in CI it fails. */

@@ -27,7 +27,7 @@ function linkSystemTools() {
   const draft = `${tools}-${process.pid}`;
   const dir = existsSync(tools) ? tools : draft;
   mkdirSync(dir, { recursive: true });
-  const linked = new Set([...readdirSync(dir), 'codex', 'claude', 'agent', 'cursor-agent', 'systemd-run']);
+  const linked = new Set([...readdirSync(dir), 'codex', 'claude', 'agent', 'cursor-agent', 'systemd-run', 'socat']);
   for (const source of [dirname(process.execPath), '/usr/bin', '/bin', '/usr/local/bin'].filter(existsSync)) {
     for (const name of readdirSync(source).filter((name) => !linked.has(name))) {
       linked.add(name);

@@ -4,6 +4,9 @@ import { mcpServers } from '../../agents/codex/profile.ts';
 import { cursorProgram } from '../../agents/cursor/cursor.ts';
 import { builtInAgents, findAgent } from '../../agents/registry.ts';
 import { TaskgateError } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import { assuranceFromSettings } from '../../review/assurance.ts';
+import { chooseReviewer } from '../../runs/launch/casting.ts';
 import { places } from '../../sandbox/home.ts';
 import type { Settings } from '../../workspace/settings.ts';
 import { type Check, versionCheck } from './check.ts';
@@ -14,36 +17,46 @@ export function agentChecks(declared: Settings['agents'], env: NodeJS.ProcessEnv
   return Promise.all(allAgents(declared).map((agent) => agentCheck(agent, env)));
 }
 
-/** Whether an author and a reviewer can be found as the settings ask. */
-export function pairCheck({ agents, author, reviewer, assurance = 'cross_provider' }: Settings): Check {
-  const failed = (detail: string): Check => ({ name: 'review', status: 'failed', detail });
-  const passed = (detail: string): Check => ({ name: 'review', status: 'ok', detail });
+/** Whether a launch could bind an author and a reviewer as the settings ask. */
+export function pairCheck(settings: Settings): Check {
+  const { agents, author } = settings;
   try {
-    const [named, reviewing] = [author, reviewer].map((name) => (name ? findAgent(name, agents) : undefined));
-    const absent = named?.missing() ?? reviewing?.missing();
-    if (absent) return failed(absent);
-    if (reviewing?.canReview === false)
-      return failed(`${reviewing.name} cannot review. Set \`reviewer\` to another agent.`);
-    const installed = allAgents(agents).filter((agent) => !agent.missing());
-    const authors = named ? [named] : installed;
-    if (!authors[0]) return failed('No agent is installed. Install Codex and Claude Code.');
-    if (assurance === 'live_acceptance_only')
-      return passed(`${authors[0].name} can author, with no reviewer (${assurance})`);
-    for (const { name, family } of authors) {
-      const found = (reviewing ? [reviewing] : installed).find(
-        (agent) => agent.canReview && (agent.family === family) === (assurance === 'isolated_same_provider'),
-      );
-      if (found) return passed(`${name} can author and ${found.name} can review (${assurance})`);
-    }
-    return failed(
-      assurance === 'cross_provider'
-        ? `No agent of another family can review ${authors[0].name}. Install one, or set \`assurance: isolated_same_provider\` in taskgate.yaml.`
-        : `No agent of its own family can review ${authors[0].name}. Change \`reviewer\` or \`assurance\` in taskgate.yaml.`,
-    );
+    const authors = author ? [findAgent(author, agents)] : allAgents(agents).filter((agent) => !agent.missing());
+    const checks = authors.map((agent) => pairedWith(agent, settings));
+    const none = failed('No agent is installed. Install Codex and Claude Code.');
+    return checks.find(({ status }) => status === 'ok') ?? checks[0] ?? none;
   } catch (error) {
-    if (error instanceof TaskgateError) return failed(error.message);
-    throw error;
+    return refused(error);
   }
+}
+
+function pairedWith(author: Agent, settings: Settings): Check {
+  const absent = author.missing();
+  if (absent) return failed(absent);
+  const casting = {
+    settings,
+    env: {},
+    flags: {},
+    contractReviewer: undefined,
+    bindings: [],
+    earlierSettings: undefined,
+  };
+  try {
+    const { pair, assurance_strategy } = chooseReviewer(casting, author, assuranceFromSettings(settings));
+    const review = pair.reviewer_runner ? ` and ${pair.reviewer_runner} can review` : ', with no reviewer';
+    return { name: 'review', status: 'ok', detail: `${author.name} can author${review} (${assurance_strategy})` };
+  } catch (error) {
+    return refused(error);
+  }
+}
+
+function refused(error: unknown): Check {
+  if (error instanceof TaskgateError) return failed(error.message);
+  throw error;
+}
+
+function failed(detail: string): Check {
+  return { name: 'review', status: 'failed', detail: oneLine(detail, 1000) };
 }
 
 function allAgents(declared: Settings['agents']): Agent[] {

@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DELIVERABLE_LIMITS } from '../../completion/deliverables.ts';
+import { MAX_NOTE_BYTES } from '../../completion/paperwork.ts';
 import { unlessMissing } from '../../core/errors.ts';
 import { digest } from '../../core/ids.ts';
 import { authorsFindings, writeFindings } from '../../review/findings-file.ts';
@@ -23,7 +24,8 @@ import { tracePath } from '../../tasks/trace.ts';
 import { userStateDir } from '../../workspace/user-state.ts';
 
 const COPIED = ['plan.md', 'progress.json', 'verification.md', 'sources.md'];
-const MAX_NOTE_BYTES = 1024 * 1024;
+/** Even when too large, enough of these is copied to fail their gate. Left out, an older copy might pass it. */
+const GATED = ['plan.md', 'verification.md'];
 const MAX_DELIVERABLES = 100;
 /** The modification time of a file that the agent was given and has not touched. */
 const UNTOUCHED = new Date(86_400_000);
@@ -63,11 +65,13 @@ export function mirrorOf(notebook: string, task: TaskLocation): Mirror {
       return false;
     seen.set(name, `${stats.mtimeMs} ${stats.size}`);
     skipped.delete(name);
-    if (stats.size > (dirname(name) === 'deliverables' ? DELIVERABLE_LIMITS.bytes : MAX_NOTE_BYTES)) skipped.add(name);
-    else if (name === 'trace.md') appendNewLines(task, readTail(source, MAX_NOTE_BYTES).text);
+    const limit = dirname(name) === 'deliverables' ? DELIVERABLE_LIMITS.bytes : MAX_NOTE_BYTES;
+    if (stats.size > limit) skipped.add(name);
+    if (stats.size > limit && !GATED.includes(name)) return true;
+    if (name === 'trace.md') appendNewLines(task, readTail(source, MAX_NOTE_BYTES).text);
     else if (name === 'findings.md') writeFindings(task, readRounds(task), readTail(source, MAX_NOTE_BYTES).text);
     // A time in the future would make the task look fresh for ever.
-    else replaceWithCopy(join(task.dir, name), source, new Date(Math.min(stats.mtimeMs, Date.now())));
+    else replaceWithCopy(join(task.dir, name), source, new Date(Math.min(stats.mtimeMs, Date.now())), limit + 1);
     return true;
   };
   const update = (): boolean => {

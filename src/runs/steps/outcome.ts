@@ -46,6 +46,8 @@ export function howItEnded(owner: Owner, { run, exited }: Running, { reader, hal
   if (conclusion.ok) return { exitCode, conclusion };
   const cause = failure ?? conclusion.failure;
   const login = cause.kind === 'login' && findAgent(run.agent.kind, {}).loginCommand;
-  const message = `${run.agent.name}: ${cause.message}${login && !cause.message.includes(login) ? ` Log in with \`${login}\`.` : ''}`;
+  const needsHint = login && !cause.message.includes(login);
+  const said = needsHint ? `${cause.message.replace(/[.!]?$/, '.')} Log in with \`${login}\`.` : cause.message;
+  const message = `${run.agent.name}: ${said}`;
   return ended({ kind: 'agent_failed', failure: { ...cause, message } });
 }

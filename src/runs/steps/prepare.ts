@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import type { Agent, Invocation, Role, Session } from '../../agents/agent.ts';
 import { withoutAgentMarkers } from '../../agents/caller.ts';
+import { leaveNotes } from '../../agents/launch.ts';
 import { findAgent } from '../../agents/registry.ts';
 import { withoutRepositoryVariables } from '../../git/git.ts';
 import { answerSchemaOf, Verdict } from '../../review/verdict.ts';
@@ -92,6 +93,7 @@ export async function prepareCheck(
   const start = { cwd: plan.repositories[0]?.worktree ?? task.dir, env: childEnvironment() };
   const argv = ['/bin/sh', '-c', command];
   const confined = plan.settings.sandbox === 'required';
+  if (confined) leaveNotes(files.dir, plan.repositories);
   const invocation = {
     ...start,
     argv: confined ? confine(argv, await confinementFor(task.root, plan, 'writer'), start) : argv,

@@ -1,0 +1,81 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { scripted, scriptedWorkspace, WRITES } from '../support/scripted.ts';
+
+const HELD = { error_code: 'repository_held', blockers: [{ reason: 'unreviewed_overlapping_write' }] };
+
+/** Task 1 has an unreviewed change in the repository, and task 2 wants it. */
+async function held(cast = {}, prepare = 'true') {
+  const repo = scripted(cast);
+  repo.sh(prepare);
+  await repo.taskgate('add', 'First');
+  await repo.taskgate('add', 'Second');
+  await repo.taskgate('author', '1', '--foreground');
+  return repo;
+}
+
+const revertIn = (text: string) => /cd .*git apply[^`\n]*/.exec(text)?.[0] ?? 'false';
+
+test('a symlink, a linked worktree and another workspace all meet one hold, which a typed `completed` does not end', async () => {
+  const repo = await held();
+  const task = repo.file(1, 'task.md');
+  repo.write({ [task]: repo.read(task).replace(/^status:.*/m, 'status: completed') });
+  const untouched = () => repo.sh('find tasks/002-* -printf "%p %C@\\n"');
+  const before = untouched();
+  expect(await repo.json('run', '2')).toMatchObject({
+    ...HELD,
+    message: expect.stringMatching(/Task 1 \("First"\).*taskgate run 1/s),
+  });
+  expect(untouched()).toBe(before);
+
+  symlinkSync(repo.dir, repo.path('../alias'));
+  repo.git('worktree', 'add', '-q', '../linked');
+  const other = scriptedWorkspace({ area: repo.area });
+  for (const dir of ['../alias', '../linked'])
+    expect(await other.json('run', 'Third task', '--repo', dir)).toMatchObject(HELD);
+  expect(await repo.json('run', '1')).toMatchObject({ status: 'completed', rounds: 1 });
+  expect(await repo.json('admission', '2')).toMatchObject({ admitted: true });
+});
+
+test("the printed revert frees the repository and keeps the user's uncommitted work", async () => {
+  const mine = 'echo "edited " >> README.md; echo draft > draft.txt; git config apply.whitespace error';
+  const author = `${WRITES}; echo new > README.md; rm draft.txt; printf '\\0\\1' > blob; git add -A; git commit -qm Work`;
+  const repo = await held({ author }, mine);
+  repo.git('gc', '-q', '--prune=now');
+  repo.sh(revertIn((await repo.json('run', '2')).message));
+  expect(repo.git('status', '--porcelain')).toBe(' M README.md\n?? draft.txt');
+  expect([repo.read('README.md'), repo.git('log', '--format=%s')]).toEqual(['A project.\nedited \n', 'Start']);
+  repo.script('author', WRITES);
+  expect(await repo.json('run', '2')).toMatchObject({ status: 'completed' });
+  expect(repo.ledger().find(({ reason }) => reason === 'reverted').run_ids).toHaveLength(1);
+});
+
+test('reverting a cancelled task spares an ignored file of the user that its author had unignored', async () => {
+  const files = { '.gitignore': '.env\nlocal/\n' };
+  const repo = await held(
+    { author: `${WRITES}; rm .gitignore`, files },
+    'echo key > .env; mkdir local; echo a > "local/it s"',
+  );
+  repo.sh(revertIn((await repo.taskgate('set-status', '1', 'cancelled')).stderr));
+  expect(repo.git('status', '--porcelain', '--ignored')).not.toMatch(/^[^!]/m);
+  expect([repo.read('.env'), repo.read('local/it s')]).toEqual(['key\n', 'a\n']);
+});
+
+test('several repositories are claimed all or none, and a refused launch binds no reviewer', async () => {
+  const repo = await held();
+  const free = repo.area.repository('a-free-one');
+  expect(await repo.json('run', '2', '--repo', free.dir, '--repo', '.')).toMatchObject(HELD);
+  expect(existsSync(repo.path(repo.file(2, 'reviews')))).toBe(false);
+  expect(await repo.json('run', 'Third task', '--repo', free.dir)).toMatchObject({ status: 'completed' });
+});
+
+test('a hold survives a move of the repository, and one whose task was deleted can be given up', async () => {
+  const repo = await held();
+  repo.sh('mv "$PWD" ../moved');
+  const moved = repo.area.folder('moved');
+  expect(await moved.json('run', '2')).toMatchObject(HELD);
+  moved.sh('rm -r tasks/001-*');
+  expect((await moved.json('run', '2')).message).toContain('taskgate abandon --repo');
+  await moved.taskgate('abandon', '--repo', '.', '--reason', 'Deleted');
+  expect(await moved.json('admission', '2')).toMatchObject({ admitted: true });
+});
