@@ -8,8 +8,8 @@ import { measure } from '../workspace/measure.ts';
 import { blockerFrom, refusal } from './blockers.ts';
 import { holderOf, isHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, recordInLedger } from './ledger.ts';
+import { pin, type Span, unpin } from './pins.ts';
 import { park, releaseEntry } from './release.ts';
-import { pinBase, unpinBase } from './revert.ts';
 import { standingOf } from './standing.ts';
 
 export type Claim = {
@@ -44,10 +44,10 @@ export async function claimRepositories(repositories: Repository[], claim: Claim
 async function claimOne(repository: Repository, claim: Claim): Promise<Hold> {
   for (;;) {
     const entry = await recordInLedger(repository, (holds) => decide(holds, repository, claim));
-    if (entry?.record === 'released') unpinBase(repository, entry.base as Snapshot);
+    if (entry?.record === 'released') unpin(repository, entry as LedgerEntry & Span);
     const hold = entry?.record === 'claimed' && entry.holds[0];
     if (!hold) continue;
-    pinBase(repository, hold.base);
+    pin(repository, hold);
     return hold;
   }
 }

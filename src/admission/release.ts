@@ -1,6 +1,6 @@
 import { TaskgateError } from '../core/errors.ts';
 import type { Repository } from '../git/repository.ts';
-import { isBackAt, type Snapshot } from '../git/snapshot.ts';
+import { isBackAt } from '../git/snapshot.ts';
 import { liveness } from '../process/identity.ts';
 import { treeLiveness } from '../process/tree.ts';
 import { liveClaim } from '../tasks/claims.ts';
@@ -8,7 +8,7 @@ import type { Task } from '../tasks/task.ts';
 import { blockersFor, refusal } from './blockers.ts';
 import { findHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, recordInLedger } from './ledger.ts';
-import { unpinBase } from './revert.ts';
+import { type Span, unpin } from './pins.ts';
 import { amendHold, replaced } from './scope.ts';
 import { emptyReason, type ReleaseReason, standingOf } from './standing.ts';
 
@@ -20,10 +20,10 @@ export async function park(repository: Repository, task: Task): Promise<void> {
     if (!mayBeWritten && isBackAt(hold.base, hold.last)) return releaseEntry(holds, hold, emptyReason(hold));
     return hold.claimant ? { record: 'parked', holds: replaced(holds, hold, { claimant: null }) } : undefined;
   });
-  unpin(repository, entry);
+  unpinReleased(repository, entry);
 }
 
-/** The base stays pinned, because the command that reverts what was left behind needs it. */
+/** Its trees stay pinned, because the command that reverts what was left behind needs them. */
 export async function releaseCancelled(repository: Repository, task: Task): Promise<void> {
   await amendHold(repository, task, (hold, holds) =>
     isWriting(hold) ? undefined : releaseEntry(holds, hold, 'cancelled'),
@@ -36,7 +36,7 @@ export async function releaseCompleted(repository: Repository, task: Task, recei
     record: 'completion_accepted',
     receipt,
   }));
-  unpin(repository, entry);
+  unpinReleased(repository, entry);
 }
 
 /** A person's word that the task's processes, which cannot be seen from here, are gone. */
@@ -86,6 +86,6 @@ function isWriting({ scope }: Hold): boolean {
   return !!scope?.processes && treeLiveness(scope.processes) !== 'dead';
 }
 
-function unpin(repository: Repository, entry: LedgerEntry | undefined): void {
-  if (entry?.base) unpinBase(repository, entry.base as Snapshot);
+function unpinReleased(repository: Repository, entry: LedgerEntry | undefined): void {
+  if (entry?.base) unpin(repository, entry as LedgerEntry & Span);
 }

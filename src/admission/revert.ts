@@ -1,6 +1,6 @@
 import { shellQuote } from '../core/text.ts';
-import { tryGit } from '../git/git.ts';
-import { unignoredBetween } from '../git/ignored.ts';
+import { changesIfStored } from '../git/diff.ts';
+import { ignoredIn } from '../git/ignored.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 
@@ -11,13 +11,14 @@ import type { Snapshot } from '../git/snapshot.ts';
 export function revertCommand(repository: Repository, base: Snapshot, last: Snapshot): string {
   const short = (id: string): string => id.slice(0, 12);
   const steps = [`cd ${shellQuote(repository.worktree)}`];
-  if (last.tree !== base.tree) {
-    const spared = unignoredBetween(repository, base.tree, last.tree).map((path) =>
-      shellQuote(`:(exclude,literal)${path}`),
-    );
+  const changes = changesIfStored(repository, base.tree, last.tree);
+  // A file that was ignored at first, a `.env` say, looks new once it is unignored, and may have been there all along.
+  const added = changes.flatMap(({ status, path }) => (status === 'A' ? path : []));
+  const spared = ignoredIn(repository, base.tree, added).map((path) => shellQuote(`:(exclude,literal)${path}`));
+  if (last.tree !== base.tree && (spared.length === 0 || spared.length < changes.length)) {
     const patch = ['git diff-tree -p --binary', short(last.tree), short(base.tree), ...spared].join(' ');
     // The user's `apply.whitespace` would otherwise refuse, or alter, the very lines that are being put back.
-    steps.push(`${patch} | git apply --whitespace=nowarn${spared.length > 0 ? ' --allow-empty' : ''}`);
+    steps.push(`${patch} | git apply --whitespace=nowarn`);
   }
   if (last.head && last.head !== base.head) {
     steps.push(`git update-ref ${base.head ? `HEAD ${short(base.head)}` : '-d HEAD'} ${short(last.head)}`);
@@ -25,14 +26,3 @@ export function revertCommand(repository: Repository, base: Snapshot, last: Snap
   if (last.head !== base.head || last.staged !== base.staged) steps.push('git reset -q');
   return steps.join(' && ');
 }
-
-/** The user's uncommitted work, as the author found it, is in no commit. A ref keeps `git gc` from dropping it. */
-export function pinBase(repository: Repository, base: Snapshot): void {
-  if (base.tree !== base.head_tree) tryGit(repository, ['update-ref', baseRef(base), base.tree]);
-}
-
-export function unpinBase(repository: Repository, base: Snapshot): void {
-  if (base.tree !== base.head_tree) tryGit(repository, ['update-ref', '-d', baseRef(base), base.tree]);
-}
-
-const baseRef = ({ tree }: Snapshot): string => `refs/taskgate/base/${tree}`;

@@ -5,6 +5,7 @@ import type { ProcessTree } from '../process/tree.ts';
 import type { Task } from '../tasks/task.ts';
 import { isHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, readHolds, recordInLedger } from './ledger.ts';
+import { pin } from './pins.ts';
 
 /** Records a run's processes before they may write, so that they keep the hold even if their watcher dies. */
 export async function openScope(
@@ -27,6 +28,7 @@ export async function closeScope(repository: Repository, task: Task, runId: stri
   await amendHold(repository, task, (hold, holds) => {
     if (hold.scope?.run_id !== runId) return undefined;
     const changed = fingerprintOf(after) !== fingerprintOf(hold.last);
+    if (after.tree !== hold.last.tree) pin(repository, { base: hold.base, last: after });
     const run_ids = changed ? [...hold.run_ids, runId] : hold.run_ids;
     return {
       record: 'closed',

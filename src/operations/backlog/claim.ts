@@ -6,11 +6,11 @@ import { unmetBlockers } from '../../tasks/graph.ts';
 import { describeBlockers, isUntaken, lookupOnDisk, readyRows } from '../../tasks/ready.ts';
 import { allRows } from '../../tasks/rows.ts';
 import { isSpecified, stageOf } from '../../tasks/stages.ts';
-import { locate, readTask, type Task, type TaskFile, type TaskLocation } from '../../tasks/task.ts';
+import { locate, readTask, readTaskFile, type Task, type TaskFile, type TaskLocation } from '../../tasks/task.ts';
 import type { TaskChange } from '../../tasks/update.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { changeTask, taskToChange } from './change.ts';
-import { liveRun } from './engine.ts';
+import { type Claimant, holdRepositories, liveRun } from './engine.ts';
 import { type Filters, matcher, scopeFilters } from './filters.ts';
 import { actorName, filled, ref, task } from './inputs.ts';
 import { Changed, presentFile } from './outputs.ts';
@@ -20,14 +20,18 @@ export const claim = defineOperation({
   input: z.strictObject({
     task: optional(ref(), 'default: the next ready task'),
     as: described(filled(200), 'who takes it; claiming again under this name renews the lease'),
+    repos: optional(z.array(filled(4096)).check(z.maxLength(50)), 'also hold this repository, for work to `submit`'),
+    family: optional(filled(200), 'who writes there, such as Claude, Codex or human (default: the calling agent)'),
     ...scopeFilters,
   }),
   output: Changed,
-  async run({ task, as, ...filters }, context) {
+  async run({ task, as, repos = [], family, ...filters }, context) {
+    if (family && repos.length === 0) throw new TaskgateError('usage_error', '--family needs --repo. Add it.');
+    const claimant = { as, repos, family };
     return presentFile(
       await (task === undefined
-        ? claimNext(as, filters, context)
-        : claimTask(taskToChange(context, task), as, context)),
+        ? claimNext(claimant, filters, context)
+        : claimTask(taskToChange(context, task), claimant, context)),
     );
   },
 });
@@ -47,12 +51,13 @@ export const release = defineOperation({
   },
 });
 
-export async function claimTask(
+async function claimTask(
   location: TaskLocation,
-  as: string,
+  claimant: Claimant,
   context: Context,
   onlyIfUntaken = false,
 ): Promise<TaskFile> {
+  const { as } = claimant;
   await assertNotRunning(location);
   const take = (task: Task): TaskChange => {
     if (task.claimed_by === as && !onlyIfUntaken && liveClaim(task, as)) return {};
@@ -61,15 +66,26 @@ export async function claimTask(
     return { claimed_by: as, status: 'in_progress' };
   };
   // Most losers find out here, without disturbing the winner's write.
-  take(readTask(location));
-  return changeTask(location, { as }, context, take, { kind: 'claim', via: context.actor });
+  const before = readTask(location);
+  const isRenewal = !take(before).claimed_by;
+  const file = await changeTask(location, { as }, context, take, { kind: 'claim', via: context.actor });
+  if (claimant.repos.length === 0) return file;
+  try {
+    await holdRepositories(file.task, claimant, context);
+  } catch (error) {
+    const undo = (task: Task): TaskChange | undefined =>
+      task.claimed_by === as ? { claimed_by: null, status: before.status } : undefined;
+    if (!isRenewal) await changeTask(location, { as }, context, undo, { kind: 'release' });
+    throw error;
+  }
+  return readTaskFile(location);
 }
 
-async function claimNext(as: string, filters: Filters, context: Context): Promise<TaskFile> {
+async function claimNext(claimant: Claimant, filters: Filters, context: Context): Promise<TaskFile> {
   const { root } = backlogOf(context);
   for (const { slug } of readyRows(root, allRows({ root })).filter(matcher(filters, root, context.cwd))) {
     try {
-      return await claimTask(locate(root, slug), as, context, true);
+      return await claimTask(locate(root, slug), claimant, context, true);
     } catch (error) {
       if (!(error instanceof TaskgateError && ['already_claimed', 'not_ready'].includes(error.code))) throw error;
     }

@@ -22,6 +22,13 @@ export async function liveRun(task: TaskLocation): Promise<boolean> {
   return wasLaunched(task) && (await import('../../runs/report/supervision.ts')).supervisionOf(task).any !== 'dead';
 }
 
+export type Claimant = { as: string; repos: string[]; family?: string | undefined };
+
+/** Gives a claimant the write hold, a baseline and a bound reviewer. */
+export async function holdRepositories(task: Task, claimant: Claimant, context: Context): Promise<void> {
+  await (await import('../runs/outside.ts')).holdForClaimant(task, claimant, context);
+}
+
 function wasLaunched({ dir }: TaskLocation): boolean {
   return existsSync(join(dir, '.runner')) || existsSync(join(dir, 'reviews'));
 }

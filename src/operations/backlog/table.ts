@@ -89,6 +89,7 @@ export const backlogOperations = {
   task_claim: {
     summary: 'Take a task, or the next ready one, for 30 minutes',
     access: 'write',
+    executeFields: ['repos'],
     load: async () => (await import('./claim.ts')).claim,
   },
   task_release: { summary: 'Give up a claim', access: 'write', load: async () => (await import('./claim.ts')).release },
