@@ -4,7 +4,8 @@ const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
 const own = `${__dirname}/bytecode/${process.argv[2]}`;
-const isShort = /^[a-z-]+$/.test(process.argv[2]) && existsSync(own);
+const has = (path) => /^[a-z_-]+$/.test(process.argv[2]) && existsSync(path);
+const isShort = has(own);
 const filename = `${__dirname}/${isShort ? 'short' : 'main'}.js`;
-const cachedData = readFileSync(isShort ? own : `${__dirname}/main.bytecode`);
+const cachedData = readFileSync(isShort ? own : has(`${own}.main`) ? `${own}.main` : `${__dirname}/main.bytecode`);
 new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(require, __filename);

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
@@ -28,26 +29,23 @@ export async function spawnGated(
   { argv, cwd, env }: { argv: string[]; cwd: string; env: NodeJS.ProcessEnv },
   files: { stdin: string; stdout: string; stderr: string; exit: string },
 ): Promise<GatedProcess> {
-  const { execa } = await import('execa');
   const marker = String(randomInt(2 ** 40, 2 ** 47));
   // Real descriptors: output that passed through this process would end with it.
   const fds = [openSync(files.stdin, 'r'), openSync(files.stdout, 'a'), openSync(files.stderr, 'a')];
-  const child = execa('/bin/sh', ['-c', SHIM, 'taskgate', marker, files.exit, ...argv], {
+  // Not execa: loading it would take a tenth of the watcher's memory.
+  const child = spawn('/bin/sh', ['-c', SHIM, 'taskgate', marker, files.exit, ...argv], {
     cwd,
     env,
-    extendEnv: false,
-    // execa's types allow only the descriptors up to 9.
-    stdio: [...(fds as [3, 4, 5]), 'pipe'],
+    stdio: [...fds, 'pipe'],
     detached: true,
-    cleanup: false,
-    reject: false,
   });
   fds.forEach(closeSync);
-  if (child.pid === undefined) throw (await child).cause;
-  const gate = child.stdio[3] as Duplex;
+  if (child.pid === undefined) throw await new Promise((failed) => child.once('error', failed));
+  // A shell that was killed before it was told to begin has closed its end.
+  const gate = (child.stdio[3] as Duplex).on('error', () => {});
   return {
     tree: { root: identify(child.pid), marker },
-    exited: child,
+    exited: new Promise((exited) => child.once('exit', exited)),
     open: () => void gate.end('\n'),
     abandon: () => void gate.end(),
   };

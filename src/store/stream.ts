@@ -33,16 +33,15 @@ export type LineFollower = {
 /** Follows a growing file. A line is cut at 2 MiB, so that no output can grow the reader. */
 export function followLines(path: string, use: (line: string) => void, from = 0): LineFollower {
   let offset = from;
-  let pending: Buffer[] = [];
+  // One buffer for every line that spans chunks. Its pages take no memory until they are written.
+  const pending = Buffer.allocUnsafe(MAX_LINE_BYTES);
   let pendingBytes = 0;
-
   const hold = (part: Buffer): void => {
-    if (part.length > 0 && pendingBytes < MAX_LINE_BYTES) pending.push(Buffer.from(part));
-    pendingBytes += part.length;
+    pendingBytes += part.copy(pending, pendingBytes);
   };
   const flush = (): void => {
-    const line = Buffer.concat(pending).toString();
-    [pending, pendingBytes] = [[], 0];
+    const line = pending.toString('utf8', 0, pendingBytes);
+    pendingBytes = 0;
     use(line);
   };
   const split = (chunk: Buffer): void => {

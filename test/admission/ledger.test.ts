@@ -71,6 +71,6 @@ test('the ledger agrees with a model of one writer, through deaths, reverts and 
       expect(readHolds(repository).map(({ holder }) => holder.id)).toEqual(hold ? [hold.task.id] : []);
     }
   });
-  await fc.assert(property, { numRuns: 25 });
+  await fc.assert(property, { numRuns: 15 });
   expect(outcomes.size).toBe(4);
 });

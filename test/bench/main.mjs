@@ -10,6 +10,7 @@
 //   before    (bench, sample) => void, before each sample; not timed
 //   args      the arguments, or (bench, sample) => them; the command must exit 0
 //   run       (bench, sample) => void, timed in place of `args`; it may instead return its own milliseconds
+//   figures   (bench) => [{ name, value, target }], in place of any timing
 //   after     (bench, sample) => void, after each sample; not timed
 //
 // `bench` is { size, dir, root, env, command, taskgate(...args), sh(script) }; `dir` is scratch space around `root`.
@@ -39,6 +40,12 @@ try {
       if (sizes.length > 0 && !sizes.includes(`${size}`)) continue;
       const bench = (!row.fresh && shared.get(size)) || makeBench(mkdtempSync(join(scratch, 'w')), size);
       if (!row.fresh) shared.set(size, bench);
+      if (row.figures) {
+        await row.setup?.(bench);
+        for (const { name, value, target } of await row.figures(bench))
+          print(name, size, '', '', value.toPrecision(3), target, value <= target ? 'met' : 'MISSED');
+        continue;
+      }
       const { time, unit } = await measure(row, bench);
       const target = Array.isArray(row.target) ? row.target[index] : row.target;
       const verdict = target === undefined ? '' : time / unit <= target ? 'met' : 'MISSED';

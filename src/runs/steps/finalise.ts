@@ -1,15 +1,16 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { closeScope } from '../../admission/scope.ts';
 import { cleanUp } from '../../agents/launch.ts';
-import { TaskgateError } from '../../core/errors.ts';
+import { TaskgateError, unlessMissing } from '../../core/errors.ts';
 import { annul } from '../../review/binding.ts';
+import { readTail } from '../../store/read.ts';
 import { jsonText } from '../../store/write.ts';
 import { trace } from '../../tasks/trace.ts';
 import { measure } from '../../workspace/measure.ts';
 import { spentIn } from '../decide/facts.ts';
 import { readHistory } from '../records/history.ts';
 import { type Finished, type Outcome, writeJournal } from '../records/journal.ts';
-import { runFiles } from '../records/paths.ts';
+import { type RunFiles, runFiles } from '../records/paths.ts';
 import { removeSeal, restoreRecords } from '../records/seal.ts';
 import { describeOutcome } from '../report/describe.ts';
 import type { Owner } from '../watch/owner.ts';
@@ -33,6 +34,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     throw new TaskgateError('processes_survived', watched.halt.message);
 
   const files = runFiles(task, run.run_id);
+  if (running.exited && !watched.halt) assertWasRecorded(files);
   const restored = [...new Set([...(running.restored ?? []), ...(seal ? restoreRecords(task, seal) : [])])];
   if (seal) removeSeal(task);
   cleanUp({ runDir: files.dir });
@@ -76,6 +78,12 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
   writeJournal(task, finished);
   trace(task, describeOutcome({ ...run, ...finished }), ...finished.notes);
   if (run.notebook && !watched.mirror?.skipped.size) removeNotebook(run.notebook);
+}
+
+/** On a full disk a run's output and exit status are lost without a word. It stays unfinished, and is taken again. */
+function assertWasRecorded({ dir, exit }: RunFiles): void {
+  if (readTail(exit, 16).text || unlessMissing(() => statfsSync(dir))?.bavail !== 0) return;
+  throw new TaskgateError('disk_full', `The disk that holds ${dir} is full. Free some space and run it again.`);
 }
 
 function judge(

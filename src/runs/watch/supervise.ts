@@ -47,7 +47,7 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
     if (kind === 'command' || kind === 'tool') toolCalls++;
     if (kind === 'command' && run.kind === 'review' && commands.length < MAX_COMMANDS)
       commands.push(text.slice(0, 2000));
-    if (kind !== 'output') activity = text;
+    if (kind !== 'output') activity = text.slice(0, 1000);
   });
   void exited?.then(alarm.ring);
 

@@ -12,6 +12,8 @@ export async function watcherMain(): Promise<void> {
   reply({ reply: 'awake' });
   // Reading a long log would otherwise grow the young heap by 30 MiB, and it never shrinks.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Waking the optimising compiler costs more memory than it saves time.
+  setFlagsFromString('--no-turbofan');
   try {
     const { root, folder, plan, boundary, reattaching } = parse(
       Assignment,

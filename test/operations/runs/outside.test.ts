@@ -9,7 +9,7 @@ test("a claimant's work holds the repository and passes the same gates", async (
   expect(await claim(repo, '--as', 'sam')).toMatchObject({ id: 1, claimed_by: 'sam', status: 'in_progress' });
 
   expect(await claim(repo, '2', '--as', 'kim')).toMatchObject({ error_code: 'repository_held' });
-  expect(await repo.json('show', '2')).toMatchObject({ status: 'planned', claimed_by: null });
+  expect(await repo.json('ready')).toMatchObject([{ id: 2, status: 'planned' }]);
 
   repo.write({ 'work.txt': 'first try\n' });
   expect(await repo.json('set-status', '1', 'completed')).toMatchObject({ error_code: 'gates_not_passed' });
