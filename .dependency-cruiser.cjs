@@ -1,6 +1,6 @@
 // A folder of src/ may import only the folders after it.
 const layers = [
-  ...['cli', 'http', 'mcp', 'remote', 'board'],
+  ...['cli', 'library', 'http', 'mcp', 'remote', 'board'],
   'operations',
   'access',
   ...['drain', 'health', 'importers'],

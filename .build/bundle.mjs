@@ -38,6 +38,13 @@ const secretRulesApart = {
     bundler.onResolve({ filter: /^\.\/secret-rules\.ts$/ }, () => ({ path: './secret-rules.cjs', external: true })),
 };
 
+/** What `import … from 'taskgate'` loads. It starts watchers through the command that lies beside it. */
+const LIBRARY = {
+  entryPoints: ['src/library/index.ts'],
+  outfile: 'dist/library.cjs',
+  banner: { js: '"use strict"; __filename = __dirname + "/taskgate.cjs";' },
+};
+
 const common = {
   bundle: true,
   platform: 'node',
@@ -68,6 +75,7 @@ mkdirSync('dist/bytecode', { recursive: true });
 await Promise.all([
   build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins, librariesApart] }),
   build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
+  build({ ...common, ...LIBRARY, plugins: [secretRulesApart, librariesApart] }),
   ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),
 ]);
 await buildLibraries();

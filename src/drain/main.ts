@@ -4,6 +4,7 @@ import { asTaskgateError } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
 import { Boundary } from '../runs/records/launch.ts';
 import type { Reply } from '../runs/watch/protocol.ts';
+import { tidyAfterCrash } from './checkout/clean.ts';
 import { Job } from './job.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -16,6 +17,8 @@ export async function drainMain(): Promise<void> {
       JSON.parse(readFileSync(0, 'utf8')),
       'The assignment',
     );
+    // Another drain may be at the same, and whatever is left over is for `clean`.
+    await tidyAfterCrash(job.root, job.actor).catch(() => {});
     const supervisor = new Supervisor(job, boundary);
     for (const name of ['SIGTERM', 'SIGINT']) process.on(name, () => supervisor.stop());
     process.on('SIGHUP', () => {});

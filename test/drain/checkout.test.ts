@@ -121,3 +121,19 @@ describeWith(['bubblewrap'], 'in the sandbox', () => {
     expect(repo.refs()).toEqual(['refs/heads/main']);
   });
 });
+
+test('a shallow clone drains like any other repository', async () => {
+  const repo = await backlog([[], []], { author: `${OWN_FILE}; await author-1; await author-2` });
+  repo.sh('git commit -q --allow-empty -m Second && git rev-parse HEAD > .git/shallow');
+  expect((await repo.taskgate('drain')).code).toBe(0);
+  expect(repo.landed()).toHaveLength(2);
+});
+
+test("another repository's tasks are left alone, and are no failure", async () => {
+  const repo = await backlog([[]]);
+  const other = repo.area.repository('other');
+  await repo.taskgate('add', 'Elsewhere', '--repo', other.dir);
+  await repo.taskgate('add', 'After that', '--repo', other.dir, '--after', '2');
+  expect((await repo.taskgate('drain')).code).toBe(0);
+  expect(await repo.statuses()).toEqual(['completed', 'planned', 'planned']);
+});

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TaskgateError } from '../../core/errors.ts';
+import { finishCompletion } from '../../runs/launch/settle.ts';
 import type { Launch } from '../../runs/records/launch.ts';
 import { readLaunch, readRunnerFile, updateRunnerFile } from '../../runs/records/runner-file.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
@@ -8,7 +9,7 @@ import { takeToSettle } from '../../runs/watch/take.ts';
 import { resolveTask } from '../../tasks/resolve.ts';
 import { readTask, type Task } from '../../tasks/task.ts';
 import { dropBranch, keepOnBranch, unpinBase } from './branch.ts';
-import { type Label, removeCheckout } from './place.ts';
+import { type Label, labelledCheckouts, removeCheckout } from './place.ts';
 
 export type Disposal = { task: Task | undefined; removable: boolean; reason: string };
 
@@ -19,6 +20,14 @@ export async function tidyLanded(task: Task): Promise<void> {
   dropBranch(plan.isolation.origin, landing);
   unpinBase(task, plan.isolation.origin);
   for (const { worktree } of plan.repositories) await removeCheckout(worktree);
+}
+
+/** Finishes for tasks that landed just as their drain was killed. A survey would pass them over, as they are completed. */
+export async function tidyAfterCrash(root: string, actor: string): Promise<void> {
+  for (const label of labelledCheckouts().filter((other) => other.root === root)) {
+    const task = taskOf(label);
+    if (task?.status === 'completed') await tidyLanded(await finishCompletion(task, actor));
+  }
 }
 
 export function disposalOf(label: Label): Disposal {

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -47,6 +47,8 @@ export async function createCheckout(
     checkout.worktree,
   ]);
 
+  // Cloning a shallow repository copies its objects instead, and the checkout must still see what lands later.
+  writeFileSync(join(checkout.git_dir, 'objects/info/alternates'), `${join(origin.common_dir, 'objects')}\n`);
   mkdirSync(join(checkout.git_dir, 'info'), { recursive: true });
   for (const name of INHERITED_FILES.filter((file) => existsSync(join(origin.common_dir, file)))) {
     copyFileSync(join(origin.common_dir, name), join(checkout.git_dir, name));

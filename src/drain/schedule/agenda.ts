@@ -3,9 +3,10 @@ import { readLaunch } from '../../runs/records/runner-file.ts';
 import { PROPOSED } from '../../runs/steps/follow-ups.ts';
 import { resolveTask } from '../../tasks/resolve.ts';
 import type { Row } from '../../tasks/rows.ts';
-import type { Task } from '../../tasks/task.ts';
+import { readTask, type Task } from '../../tasks/task.ts';
 import { updateTask } from '../../tasks/update.ts';
 import type { Job } from '../job.ts';
+import { isForAnotherRepository } from '../plan.ts';
 import type { DrainRecord } from '../report/record.ts';
 import { chainLengths, StartOrder } from './order.ts';
 import { FailureStreak } from './streak.ts';
@@ -131,6 +132,9 @@ export class Agenda {
   conclude(halt: Halt | undefined): void {
     const { record } = this;
     if (!this.job.single) this.next();
+    const strangers = record.left.filter(({ id }) => this.#isForAnotherRepository(id));
+    for (const { id } of strangers) this.ignore(id);
+    if (strangers.length > 0) this.next();
     const isCutShort = record.queue.length > 0 || record.tasks.some(({ message }) => message === halt?.message);
     if (halt && (halt.detail === 'stopped' || isCutShort))
       Object.assign(record, { state: halt.detail, message: halt.message });
@@ -138,6 +142,15 @@ export class Agenda {
     // What lies past a limit that the user set was never asked for.
     if (this.isAtLimit()) record.left = record.left.filter(({ proposed }) => proposed);
     record.queue = [];
+  }
+
+  #isForAnotherRepository(id: number): boolean {
+    try {
+      return isForAnotherRepository(readTask(resolveTask(this.job, id)), this.job);
+    } catch {
+      // It is listed with what is wrong with its file.
+      return false;
+    }
   }
 
   #listLeft({ open, elsewhere, whyWaiting }: Survey): void {
