@@ -35,11 +35,17 @@ export function followLines(path: string, use: (line: string) => void, from = 0)
   let offset = from;
   // One buffer for every line that spans chunks. Its pages take no memory until they are written.
   const pending = Buffer.allocUnsafe(MAX_LINE_BYTES);
-  let pendingBytes = 0;
+  let [pendingBytes, uncollected] = [0, 0];
   const hold = (part: Buffer): void => {
     pendingBytes += part.copy(pending, pendingBytes);
   };
   const flush = (): void => {
+    // V8 would let tens of megabytes of long lines pile up. The watcher, which must stay small, offers `gc`.
+    if (pendingBytes > CHUNK_BYTES) uncollected += pendingBytes;
+    if (uncollected > MAX_LINE_BYTES / 4) {
+      uncollected = 0;
+      globalThis.gc?.();
+    }
     const line = pending.toString('utf8', 0, pendingBytes);
     pendingBytes = 0;
     use(line);

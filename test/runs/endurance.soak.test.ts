@@ -18,7 +18,7 @@ test('agents that end at once never outrun their watcher', LONG, async () => {
 
 test('a flood of output and a large untracked file leave the watcher under 60 MiB', LONG, async () => {
   const half = FULL ? 2 ** 29 : 2 ** 25;
-  const floods = `yes "${'a line of output '.repeat(12)}" | head -c ${half}; head -c ${half} /dev/zero | tr '\\0' x`;
+  const floods = `yes "${'a line of output '.repeat(12)}" | head -c ${half}; head -c ${half} /dev/zero | tr '\\0' x | fold -b -w 999999 | head -c ${half}`;
   const author = `${WRITES}; ${floods}; truncate -s ${FULL ? 200 : 20}M large.bin`;
   const repo = scripted({ author, reviewer: 'mark reviewer; await go; approve' });
   await repo.taskgate('run', 'Write the work', '--detach');

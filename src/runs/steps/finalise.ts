@@ -21,6 +21,8 @@ import { removeNotebook } from './notebook.ts';
 import { type Ended, howItEnded } from './outcome.ts';
 import type { Running } from './start.ts';
 
+const MAX_MESSAGE_CHARS = 65_536;
+
 /**
  * Sees a run to its end and turns it into records. Every write may be repeated, and the journal's comes last, so
  * whoever finds the run unfinished does this again and gets the same result.
@@ -74,7 +76,10 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     notes: [...notes, ...proposals, ...warnings(watched, restored, run.notebook)],
   };
   mkdirSync(files.dir, { recursive: true });
-  writeFileSync(files.result, jsonText({ ...finished, last_message: ended.conclusion?.text }));
+  writeFileSync(
+    files.result,
+    jsonText({ ...finished, last_message: ended.conclusion?.text.slice(0, MAX_MESSAGE_CHARS) }),
+  );
   writeJournal(task, finished);
   trace(task, describeOutcome({ ...run, ...finished }), ...finished.notes);
   if (run.notebook && !watched.mirror?.skipped.size) removeNotebook(run.notebook);

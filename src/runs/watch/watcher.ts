@@ -1,19 +1,16 @@
 import { readFileSync, writeSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { asTaskgateError } from '../../core/errors.ts';
 import { parse } from '../../core/schema.ts';
 import { locate, readTask } from '../../tasks/task.ts';
 import { drive } from './drive.ts';
 import { Assignment, type Reply } from './protocol.ts';
+import { staySmall } from './stay-small.ts';
 import { takeTask } from './take.ts';
 
 /** The detached process that owns a task's run from its launch to its end. */
 export async function watcherMain(): Promise<void> {
   reply({ reply: 'awake' });
-  // Reading a long log would otherwise grow the young heap by 30 MiB, and it never shrinks.
-  setFlagsFromString('--semi-space-growth-factor=1');
-  // Waking the optimising compiler costs more memory than it saves time.
-  setFlagsFromString('--no-turbofan');
+  staySmall();
   try {
     const { root, folder, plan, boundary, reattaching } = parse(
       Assignment,
