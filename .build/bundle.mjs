@@ -74,6 +74,8 @@ rmSync('dist/bytecode', { recursive: true, force: true });
 mkdirSync('dist/bytecode', { recursive: true });
 await Promise.all([
   build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins, librariesApart] }),
+  // A watcher lives for hours, and holds the source of its bundle in memory throughout.
+  build({ ...program, entryPoints: ['src/cli/watch.ts'], outfile: 'dist/watch.js', plugins: [lazyBuiltins] }),
   build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
   build({ ...common, ...LIBRARY, plugins: [secretRulesApart, librariesApart] }),
   ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),

@@ -1,4 +1,4 @@
-// The same as warm.mjs, for the commands of a run and for the watcher. These need the whole bundle.
+// The same as warm.mjs, for the commands of a run and for the watcher.
 import { execFileSync } from 'node:child_process';
 import {
   copyFileSync,
@@ -56,7 +56,7 @@ export async function warmRunCommands() {
 }
 
 if (process.argv[1] === self) {
-  const script = new Script(readFileSync(join(dist, 'main.js'), 'latin1'));
+  const script = new Script(readFileSync(join(dist, process.argv[2] === '_watch' ? 'watch.js' : 'main.js'), 'latin1'));
   process.on('exit', () => {
     // V8 refuses bytecode that was saved under other flags than it starts with, and the watcher changes these.
     for (const flag of ['--semi-space-growth-factor=2', '--turbofan']) setFlagsFromString(flag);

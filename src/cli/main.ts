@@ -7,7 +7,6 @@ import { buildProgram } from './program.ts';
 const EXIT_CODES: Record<ErrorKind, number> = { invalid: 2, missing: 2, conflict: 1, refused: 1, failed: 1 };
 
 async function main(argv: string[]): Promise<void> {
-  if (argv[0] === '_watch') return (await import('../runs/watch/watcher.ts')).watcherMain();
   if (argv[0] === '_drain') return (await import('../drain/main.ts')).drainMain();
   if (argv[0] === '_call')
     return printJson(
