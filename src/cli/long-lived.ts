@@ -5,5 +5,5 @@ export function prepareToStay(): void {
   // Whatever it starts from now on would inherit these.
   for (const name of Object.keys(process.env)) if (/^TASKGATE_(\w+_)?TOKEN$/.test(name)) delete process.env[name];
   // Left alone, V8 trades tens of megabytes for fewer collections.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  for (const flag of ['--optimize-for-size', '--semi-space-growth-factor=1']) setFlagsFromString(flag);
 }

@@ -29,5 +29,6 @@ export async function dispatch(
   const { root, archived, name: label } = pickWorkspace(site.workspaces(), workspace);
   if (archived && accessOf(name) !== 'read' && !name.endsWith('_stop'))
     throw new TaskgateError('forbidden', `The workspace ${label} is archived. Ask an admin to restore it.`);
-  return callAs(caller, name, input, { ...context, cwd: root, root });
+  const untouched = name === 'task_list' ? await site.feed.untouchedIn(root) : undefined;
+  return callAs(caller, name, input, { ...context, cwd: root, root, untouched });
 }

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Caller } from '../access/caller.ts';
 import type { Hosted } from '../access/workspaces.ts';
+import type { Untouched } from '../tasks/rows.ts';
 import type { Location } from '../workspace/workspace.ts';
 
 /** Who is calling, from where, and how to reach them while the operation runs. */
@@ -16,6 +17,8 @@ export type Context = Location & {
   caller?: Caller;
   /** The workspaces that this server was told to serve, beside those that its admins created. */
   listed?: () => Hosted[];
+  /** From a server that watches the files, for a listing. */
+  untouched?: Untouched;
 };
 
 /** `event` is a line worth keeping, and `status` replaces the last status. */

@@ -11,6 +11,9 @@ type Always = 'title' | 'date' | 'status' | 'status_detail' | 'projects' | 'trip
 export type Row = { path: string; id: number; slug: string } & Pick<Fields, Always> &
   Partial<Omit<Fields, Always | (typeof UNLISTED)[number]>> & { problem?: string };
 
+/** Folders that a watcher knows to be as they were when they were added. */
+export type Untouched = { has(folder: string): boolean; add(folder: string): unknown };
+
 type Index = Map<string, [version: number, row: Row]>;
 
 const UNLISTED = ['checks', 'repos', 'created_at'] as const;
@@ -32,7 +35,7 @@ export function allRows(workspace: Workspace): Row[] {
  * Visits the tasks, highest number first, until `visit` returns false. Each row is checked against its task.md as it
  * is reached, so a hand edit shows at once and a page costs what it holds. Returns how many folders it did not reach.
  */
-export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | undefined): number {
+export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | undefined, untouched?: Untouched): number {
   const index = indexes.get(root) ?? loadIndex(root);
   indexes.set(root, index);
   const folders = numberedFolders(root);
@@ -41,13 +44,16 @@ export function scanRows({ root }: Workspace, visit: (row: Row) => boolean | und
   let unvisited = folders.length;
   for (const folder of folders) {
     unvisited--;
-    const version = versionOrUnknown(`${root}/tasks/${folder}/task.md`, now);
-    if (version === 0) continue;
     let entry = index.get(folder);
-    if (entry?.[0] !== version) {
-      entry = [version, readRow(root, folder)];
-      index.set(folder, entry);
-      if (version) reread++;
+    if (!entry || !untouched?.has(folder)) {
+      const version = versionOrUnknown(`${root}/tasks/${folder}/task.md`, now);
+      if (version === 0) continue;
+      if (entry?.[0] !== version) {
+        entry = [version, readRow(root, folder)];
+        index.set(folder, entry);
+        if (version) reread++;
+      }
+      untouched?.add(folder);
     }
     if (visit(entry[1]) === false) break;
   }

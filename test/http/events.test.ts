@@ -106,3 +106,30 @@ test('a reader that stops reading is told to start afresh, and nothing is kept f
   await expect.poll(() => slow.seen.some(({ event }) => event === 'reset')).toBe(true);
   expect(slow.seen.length).toBeLessThan(900);
 });
+
+test('a listing is never older than a hand edit that came before it', async () => {
+  const task = (title: string) => `---\ntitle: ${title}\nstatus: planned\n---\n`;
+  const folder = scratch().folder('work', { 'tasks/1-a/task.md': task('Start') });
+  const server = await serve(folder);
+  const edits = [
+    (title) => folder.write({ 'tasks/1-a/task.md': task(title) }),
+    (title) => folder.sh(`sed -i 's/^title.*/title: ${title}/' tasks/1-a/task.md`),
+    (title) =>
+      folder.sh(`mv tasks/1-a old && mkdir tasks/1-a && printf -- '${task(title)}' >tasks/1-a/task.md; rm -r old`),
+    (title) =>
+      folder.sh(`cp -r tasks new && printf -- '${task(title)}' >new/1-a/task.md && rm -r tasks && mv new tasks`),
+    (title) =>
+      folder.sh(
+        `cp -r . ../new && cd .. && printf -- '${task(title)}' >new/tasks/1-a/task.md && mv work old && mv new work && rm -r old`,
+      ),
+  ];
+  for (const [round, edit] of times(4, () => edits)
+    .flat()
+    .entries()) {
+    edit(`Round ${round}`);
+    expect((await server.call('task_list')).tasks).toMatchObject([{ title: `Round ${round}` }]);
+  }
+  const stream = await server.events();
+  folder.write({ 'tasks/1-a/task.md': task('Still followed') });
+  await stream.until(row({ title: 'Still followed' }));
+});

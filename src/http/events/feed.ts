@@ -1,4 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Hosted } from '../../access/workspaces.ts';
+import type { Untouched } from '../../tasks/rows.ts';
 import { bare, describe, type Event } from './describe.ts';
 import type { Subject } from './subjects.ts';
 import { WorkspaceWatch } from './workspace-watch.ts';
@@ -64,7 +66,16 @@ export class Feed {
     return [bare('workspaces'), ...missed];
   }
 
+  async untouchedIn(root: string): Promise<Untouched | undefined> {
+    // A whole turn of the event loop reads the notices of every write that came before the request.
+    for (let turn = 0; turn < 2; turn++) await setImmediate();
+    const watch = this.#followed.get(root)?.watch;
+    watch?.checkRoot();
+    return watch?.untouched.current();
+  }
+
   #reconcile(): void {
+    for (const { watch } of this.#followed.values()) watch.checkRoot();
     let all: Hosted[];
     try {
       all = this.workspaces();
@@ -97,7 +108,8 @@ export class Feed {
     return new WorkspaceWatch(root, (subject) => {
       const followed = this.#followed.get(root);
       if (!followed) return;
-      followed.notices++;
+      if (++followed.notices >= NEAR_OVERFLOW) followed.watch.untouched.forget();
+      if (subject?.event === 'task') followed.watch.untouched.touch(`${subject.key}`);
       if (subject) followed.pending.push(subject);
       this.#gathering ??= setTimeout(() => this.#flush(), GATHER_MS);
     });

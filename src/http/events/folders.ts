@@ -3,7 +3,7 @@ import { hasCode } from '../../core/errors.ts';
 
 const POLL_MS = 150;
 
-/** Says which entry of which folder changed. With no name, any of them may have. */
+/** Says which entry of which folder changed. With no name, it was the folder itself. */
 type Listener = (dir: string, name: string | undefined) => void;
 
 /** Watches a set of folders, each without its subfolders. Those that the system will not watch are polled. */
@@ -17,22 +17,18 @@ export class FolderWatch {
     private readonly listener: Listener,
   ) {}
 
-  /** `dir` is relative to the root. Returns false if it is no folder. A folder that was replaced is watched afresh. */
+  /** `dir` is relative to the root. Returns false if it is no folder. */
   add(dir: string): boolean {
-    const earlier = this.#watched.get(dir);
     try {
       const watcher = watch(`${this.root}/${dir}/`, (_kind, name) => this.listener(dir, name ?? undefined));
       this.#watched.set(
         dir,
         watcher.on('error', () => this.#poll(dir)),
       );
-      this.#polled.delete(dir);
-      earlier?.close();
       return true;
     } catch (error) {
       const exists = !hasCode(error, 'ENOENT', 'ENOTDIR');
       if (exists) this.#poll(dir);
-      else this.remove(dir);
       return exists;
     }
   }
@@ -54,9 +50,8 @@ export class FolderWatch {
   }
 
   #poll(dir: string): void {
-    const known = this.#polled.get(dir);
     this.remove(dir);
-    this.#polled.set(dir, known ?? changeTimes(`${this.root}/${dir}`));
+    this.#polled.set(dir, changeTimes(`${this.root}/${dir}`));
     this.#timer ??= setInterval(() => this.#compare(), POLL_MS);
   }
 

@@ -23,12 +23,16 @@ export const list = defineOperation({
     let total = 0;
     // In the order of the scan, one match past the page is enough to know that there is another page.
     const wantsMore = (): boolean => Boolean(filters.since) || found.length <= end;
-    const unvisited = scanRows({ root }, (stored) => {
-      total++;
-      const row = present(root, stored);
-      if (matches(row)) found.push(row);
-      return wantsMore();
-    });
+    const unvisited = scanRows(
+      { root },
+      (stored) => {
+        total++;
+        const row = present(root, stored);
+        if (matches(row)) found.push(row);
+        return wantsMore();
+      },
+      context.untouched,
+    );
     if (filters.since)
       found.sort((a, b) => Number((a.date ?? '') < (b.date ?? '')) - Number((a.date ?? '') > (b.date ?? '')));
     const tasks = found.slice(offset, end);

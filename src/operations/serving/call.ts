@@ -3,7 +3,6 @@ import { recordAuthors } from '../../access/authors.ts';
 import { type Caller, isUnconfined } from '../../access/caller.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { workspaceOrNew } from '../../workspace/workspace.ts';
-import { withIndexRoot } from '../backlog/scope.ts';
 import type { Context, Entry, Operation } from '../operation.ts';
 import { callOperation, type OperationName, operations } from '../table.ts';
 import { assertOpenFields } from './fields.ts';
@@ -28,7 +27,10 @@ export type Call = {
   projectTokens: string[];
 };
 
-/** The one door from a server to the operations. Every rule about who may do what is applied here. */
+/**
+ * The one door from a server to the operations. Every rule about who may do what is applied here. A root that is
+ * given must be a real path.
+ */
 export async function callAs(
   caller: Caller,
   name: OperationName,
@@ -45,7 +47,7 @@ export async function callAs(
   if (serverWide) return callOperation(name, input, context);
 
   // Settled once, so that the rules and the operation cannot look at two workspaces.
-  const { root } = workspaceOrNew(withIndexRoot(context));
+  const root = context.root ?? workspaceOrNew(context).root;
   context.root = root;
   const projectTokens = strings(project_token).flatMap((tokens) => tokens.split(/[\s,]+/).filter(Boolean));
   const call: Call = { name, input, shape, root, caller, context, projectTokens };
