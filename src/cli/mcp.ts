@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { TOOL_SETS } from '../mcp/tools.ts';
 import { parseRemote } from '../remote/remote.ts';
 import { cliContext } from './context.ts';
-import { prepareToStay } from './long-lived.ts';
+import { forgetTokens, keepMemorySmall } from './long-lived.ts';
 
 export function attachMcp(command: Command): void {
   command.addOption(new Option('--tools <set>', 'which tools to list').choices(TOOL_SETS).default('default'));
@@ -12,6 +12,7 @@ export function attachMcp(command: Command): void {
     const address = remote ?? (context.env.TASKGATE_URL || undefined);
     const { serveOverStdio } = await import('../mcp/stdio.ts');
     serveOverStdio(tools, context, address === undefined ? undefined : parseRemote(address, context.env));
-    prepareToStay();
+    forgetTokens();
+    keepMemorySmall();
   });
 }

@@ -5,7 +5,7 @@ import { TaskgateError } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
 import { DEFAULT_PORT, startServer } from '../http/server.ts';
 import { cliContext } from './context.ts';
-import { prepareToStay } from './long-lived.ts';
+import { forgetTokens, keepMemorySmall } from './long-lived.ts';
 import { printText, STDERR, STDOUT } from './output.ts';
 
 const repeat = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -27,8 +27,9 @@ async function serve(command: Command): Promise<void> {
     throw new TaskgateError('usage_error', "serve shares this machine's files. Drop --remote.");
   const context = cliContext(options.root, ({ text }) => printText(STDERR, text));
   const stopped = once(context.signal as AbortSignal, 'abort');
+  keepMemorySmall();
   const { url, token, site, close } = await startServer(options, context);
-  prepareToStay();
+  forgetTokens();
   const link = token ? `${url}/?token=${token}` : `${url}/`;
   const names = site.workspaces().map(({ name }) => name);
   const who = token ? 'Whoever has this link can act as you.' : 'Each user needs their own token.';

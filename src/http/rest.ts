@@ -4,6 +4,7 @@ import { Notices } from '../operations/serving/notices.ts';
 import { requireServed } from '../operations/serving/permissions.ts';
 import { dispatch } from './dispatch.ts';
 import { readInput } from './input.ts';
+import { jsonResponse } from './json.ts';
 import { API, type Route, routes } from './routes.ts';
 import type { Env, Exchange, Site } from './site.ts';
 
@@ -27,7 +28,8 @@ async function answer(c: Exchange, site: Site, route: Route): Promise<Response> 
     ...{ caller: c.var.caller, stillValid: c.var.stillValid, workspace: c.req.param('workspace') },
     ...{ signal: c.req.raw.signal, report: notices.add },
   });
-  if (notices.lines.length > 0) c.header('Taskgate-Notices', encodeURIComponent(JSON.stringify(notices.lines)));
+  if (notices.lines.length > 0)
+    c.env.outgoing.setHeader('Taskgate-Notices', encodeURIComponent(JSON.stringify(notices.lines)));
   const created = route.operation.endsWith('_create') && !(output as { reused?: boolean }).reused;
-  return c.body(JSON.stringify(output), created ? 201 : 200, { 'Content-Type': 'application/json' });
+  return jsonResponse(c, created ? 201 : 200, output);
 }

@@ -94,6 +94,7 @@ test('a reader that stops reading is told to start afresh, and nothing is kept f
   const folder = scratch().folder('big', files('Start'));
   const server = await serve(folder);
   const [slow, quick] = [await server.events(), await server.events()];
+  expect(await server.call('task_list')).toMatchObject({ tasks: await folder.json('list'), total: 300 });
   slow.response.pause();
   // The first rounds are more than the sockets' buffers hold, and the rest more than the log does.
   const titles = [...times(3, (n) => `${n}`.repeat(20_000)), ...times(8, (n) => `Round ${n}`)];

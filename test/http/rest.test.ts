@@ -83,6 +83,7 @@ test('resources take their input from the path, the query and the body', async (
   expect(await ids('/tasks?labels=a&labels=b&status=planned')).toEqual([1]);
   expect(await ids('/workspaces/repo/tasks?limit=1&offset=1&overdue=false')).toEqual([1]);
   expect(await ids('/operations/task_ready')).toEqual([1]);
+  for (const path of ['/tasks', '/events']) expect((await server.open('HEAD', `/api/v1${path}`)).statusCode).toBe(200);
 
   const { revision } = (await server.api('GET', '/tasks/1')).body;
   const edits = await Promise.all(times(5, (n) => server.api('PATCH', '/tasks/1', { title: `Edit ${n}`, revision })));
