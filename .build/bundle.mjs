@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 import { buildLibraries, librariesApart } from './libraries.mjs';
 import { backlogOnly, seldomNeeded } from './short.mjs';
 import { warmShortCommands } from './warm.mjs';
+import { warmChecks } from './warm-checks.mjs';
 import { warmRunCommands } from './warm-runs.mjs';
 
 const require = createRequire(import.meta.url);
@@ -93,3 +94,4 @@ cpSync('src/operations/demo/project', 'dist/demo', { recursive: true });
 copyFileSync('.build/loader.cjs', 'dist/taskgate.cjs');
 chmodSync('dist/taskgate.cjs', 0o755);
 await warmRunCommands();
+warmChecks();

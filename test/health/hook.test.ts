@@ -70,3 +70,14 @@ test('it finds a workspace in a subfolder from a linked worktree, and fails clos
   });
   expect(repo.onRemote()).toEqual(['heads/main']);
 });
+
+test('under Husky it goes in the hook that is committed, which does nothing in a clone that did not ask for it', async () => {
+  const repo = hooked();
+  repo.write({ '.husky/_/pre-push': '#!/bin/sh\nsh -e .husky/pre-push "$@"\n', '.husky/pre-push': 'echo theirs\n' });
+  repo.git('config', 'core.hooksPath', '.husky/_');
+  expect((await repo.json('init', '--hooks')).updated).toEqual([repo.path('.husky/pre-push')]);
+  repo.commit({ 'a.txt': token() });
+  expect((await repo.push()).code).toBe(1);
+  repo.sh('rm .git/taskgate/pre-push');
+  expect(await repo.push()).toMatchObject({ code: 0, stdout: 'theirs\n' });
+});

@@ -48,6 +48,13 @@ describe('secrets', () => {
     expect(await repo.check()).toMatchObject({ ok: true, commits: 1, files: 1 });
   });
 
+  test('one is found in a push too large for one batch, and a file too large to scan is refused', async () => {
+    const repo = pushable();
+    repo.sh('git config core.compression 1 && head -c 105000000 /dev/zero > huge.bin && git add huge.bin');
+    repo.commit({ 'last.txt': token() });
+    expect(await repo.kinds()).toEqual(['unscanned', 'secret']);
+  });
+
   test('allowing a false alarm allows nothing else', async () => {
     const repo = pushable();
     repo.commit({ 'fixture.txt': token('a'), 'ca.pem': 'A public certificate' });

@@ -38,7 +38,7 @@ function parseMarker(line: string, name: string): Marker {
       [...spellings].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'),
       'gi',
     );
-    return { name, find: (text) => [...text.matchAll(pattern)] };
+    return { name, find: (text) => (text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)]) };
   }
   const pattern = compile(body);
   if (!pattern) throw invalid('is not a valid regular expression');

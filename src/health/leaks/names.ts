@@ -9,8 +9,10 @@ export const PERSONAL_FILES = ['tasks/USER_PREFERENCES.md', 'data/local-projects
 const SENSITIVE = /\.(env|pem|key|p12|pfx)$|(^|\/)\.env(\.\w+)?\.local$/i;
 const RECORD = new RegExp(`^(tasks/\\d+-[^/]*|${PROJECTS_DIR}/[^/]+)/`);
 
+export const isSensitive = (path: string): boolean => SENSITIVE.test(path);
+
 export function sensitiveFile(path: string, place: string): Problem[] {
-  if (!SENSITIVE.test(path)) return [];
+  if (!isSensitive(path)) return [];
   const message = `${place} is named like a file of credentials. Take it out of git, and ignore it.`;
   return [{ kind: 'sensitive_file', message, allow: allowance('file', path) }];
 }

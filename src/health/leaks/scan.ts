@@ -1,7 +1,7 @@
 import type { Problem } from '../finding.ts';
 import { allowance } from './allowances.ts';
 import type { Marker } from './markers.ts';
-import { findSecrets, type Match } from './secrets.ts';
+import { findSecrets, type Match, mayHoldSecret } from './secrets.ts';
 
 /** A secret or a marker in some text. `lines` are the whole lines that hold it, and are never to be printed. */
 export type Leak = Match & { kind: 'secret' | 'private_marker'; value: string; line: number; lines: string };
@@ -21,6 +21,11 @@ export async function findLeaks(text: string, path: string, markers: Marker[]): 
       const lines = text.slice(from, match.end > to ? endOfLine(text, match.end) : to);
       return { ...match, value: text.slice(match.start, match.end), line, lines };
     });
+}
+
+/** The quick answer for nearly all text, for a loop over thousands of files. */
+export function isClean(text: string, markers: Marker[]): boolean {
+  return !mayHoldSecret(text) && markers.every(({ find }) => find(text).length === 0);
 }
 
 /** One problem for each secret and each marker, however often it recurs. */

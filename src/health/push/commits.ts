@@ -1,6 +1,7 @@
 import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
-import { asLines, type Entry, parseRaw } from './objects.ts';
+import { type Entry, parseRaw } from './entries.ts';
+import { asLines } from './objects.ts';
 
 export type Commit = {
   id: string;

@@ -2,14 +2,15 @@ import type { Repository } from '../../git/repository.ts';
 import type { Problem } from '../finding.ts';
 import { allowance } from '../leaks/allowances.ts';
 import type { Marker } from '../leaks/markers.ts';
-import { localArtifact, sensitiveFile } from '../leaks/names.ts';
-import { findLeaks, type Leak, leakProblems, masked } from '../leaks/scan.ts';
+import { isSensitive, localArtifact, sensitiveFile } from '../leaks/names.ts';
+import { findLeaks, isClean, type Leak, leakProblems, masked } from '../leaks/scan.ts';
 import { type Commit, short } from './commits.ts';
-import { type Entry, isZero, MAX_OBJECT_MIB, readObjects, readTexts } from './objects.ts';
+import { type Entry, isZero } from './entries.ts';
+import { MAX_OBJECT_MIB, readObjects, readTexts } from './objects.ts';
 
 const SUBMODULE = '160000';
 
-type Version = Entry & { commit: string };
+type Version = Pick<Entry, 'path' | 'from'> & { commit: string };
 
 /** Reads each commit's message, and the name and content of every version of a file that it brings. */
 export async function leaksIn(
@@ -22,22 +23,26 @@ export async function leaksIn(
   const versions = new Map<string, Version[]>();
   for (const { id, text, entries } of commits) {
     const place = ({ line }: Leak): string => `The ${line === 1 ? 'author' : 'message'} of commit ${short(id)}`;
-    problems.push(...leakProblems(await findLeaks(text, '', markers), place));
-    for (const entry of entries.filter(({ to }) => !isZero(to))) {
-      const { path, to, mode } = entry;
-      if (mode !== SUBMODULE) versions.set(to, [...(versions.get(to) ?? []), { ...entry, commit: id }]);
+    if (!isClean(text, markers)) problems.push(...leakProblems(await findLeaks(text, '', markers), place));
+    for (const { path, from, to, mode } of entries) {
+      if (isZero(to)) continue;
+      if (mode !== SUBMODULE && !versions.get(to)?.push({ path, from, commit: id }))
+        versions.set(to, [{ path, from, commit: id }]);
       if (names.has(path)) continue;
+      names.set(path, path);
+      if (isClean(path, markers) && !isSensitive(path) && !artifacts.has(path)) continue;
       const leaks = await findLeaks(path, '', markers);
       names.set(path, masked(path, leaks));
       const file = `${names.get(path)} in commit ${short(id)}`;
-      if (entry.from.every(isZero)) problems.push(...leakProblems(leaks, () => `The name of ${file}`));
+      if (from.every(isZero)) problems.push(...leakProblems(leaks, () => `The name of ${file}`));
       problems.push(...sensitiveFile(path, file), ...(artifacts.has(path) ? [localArtifact(file)] : []));
     }
   }
 
   for (const { id, text } of readObjects(repository, [...versions.keys()])) {
+    if (text !== undefined && isClean(text, markers)) continue;
     for (const version of versions.get(id) ?? []) {
-      const [name, commit] = [names.get(version.path), short(version.commit)];
+      const [name, commit] = [masked(names.get(version.path) ?? '', []), short(version.commit)];
       if (text === undefined) problems.push(tooLarge(`${name} in commit ${commit}`, id));
       const leaks = onlyNew(repository, version, await findLeaks(text ?? '', version.path, markers));
       problems.push(...leakProblems(leaks, ({ line }) => `${name}:${line} in commit ${commit}`));

@@ -1,7 +1,7 @@
-import { TaskgateError } from '../../core/errors.ts';
-import { git } from '../../git/git.ts';
+import { spawnSync } from 'node:child_process';
+import { hasCode, TaskgateError } from '../../core/errors.ts';
+import { git, withoutRepositoryVariables } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
-import { pathText } from '../../git/status.ts';
 import { textOf } from '../leaks/scan.ts';
 
 export const MAX_OBJECT_MIB = 100;
@@ -9,28 +9,22 @@ const BATCH_BYTES = 32 * 1024 * 1024;
 
 export type GitObject = { id: string; type: string; size: number };
 
-/** How one path changed. The ids are of blobs, and all zeros where there is no file. */
-export type Entry = { path: string; from: string[]; to: string; mode: string };
-
-export const isZero = (id: string): boolean => /^0+$/.test(id);
-
 /** Gives each object with its text, a batch at a time so that memory stays flat. One past the limit has no text. */
 export function* readObjects(repository: Repository, ids: string[]): Generator<GitObject & { text?: string }> {
-  let [batch, bytes] = [[] as GitObject[], 0];
+  // Most pushes fit in one batch, and asking for the sizes first would add half to their time.
+  const all = catFile(repository, ids, BATCH_BYTES);
+  if (all) return yield* objectsIn(all, repository);
+  let [batch, bytes] = [[] as string[], 0];
   for (const [index, object] of describeObjects(repository, ids).entries()) {
-    if (!object)
-      throw new TaskgateError('git_failed', `${repository.worktree} lacks the object ${ids[index]}. Run \`git fsck\`.`);
-    if (object.size > MAX_OBJECT_MIB * 1024 * 1024) {
-      yield object;
-      continue;
+    if (object && object.size > MAX_OBJECT_MIB * 1024 * 1024) yield object;
+    else {
+      batch.push(ids[index] ?? '');
+      bytes += object?.size ?? 0;
     }
-    batch.push(object);
-    bytes += object.size;
-    if (bytes < BATCH_BYTES) continue;
-    yield* readBatch(repository, batch);
+    if (bytes < BATCH_BYTES && index < ids.length - 1) continue;
+    yield* objectsIn(catFile(repository, batch, Number.POSITIVE_INFINITY) as Buffer, repository);
     [batch, bytes] = [[], 0];
   }
-  yield* readBatch(repository, batch);
 }
 
 /** The texts of blobs, by id. No file, and one past the limit, read as empty. */
@@ -50,38 +44,28 @@ export function describeObjects(repository: Repository, names: string[]): (GitOb
   });
 }
 
-/** Reads git's `--raw -z` output, in latin1: each heading, with the entries that follow it. */
-export function parseRaw(output: string): { heading: string; entries: Entry[] }[] {
-  const groups: ReturnType<typeof parseRaw> = [];
-  const fields = output.split('\0');
-  for (let index = 0; index < fields.length; index++) {
-    const field = fields[index] ?? '';
-    const [, colons, rest = ''] = /^\n?(:+)(.*)$/.exec(field) ?? [];
-    if (colons) {
-      const [words, sides] = [rest.split(' '), colons.length + 1];
-      const [mode = '', ids] = [words[sides - 1], words.slice(sides, 2 * sides)];
-      const path = pathText(fields[++index] ?? '');
-      groups.at(-1)?.entries.push({ path, from: ids.slice(0, -1), to: ids.at(-1) ?? '', mode });
-    } else if (field.trim()) groups.push({ heading: pathText(field).trimStart(), entries: [] });
-  }
-  return groups;
-}
-
 export function asLines(items: string[]): string {
   return items.map((item) => `${item}\n`).join('');
 }
 
-function* readBatch(repository: Repository, objects: GitObject[]): Generator<GitObject & { text: string }> {
-  if (objects.length === 0) return;
-  const input = asLines(objects.map(({ id }) => id));
-  const output = Buffer.from(
-    git(repository, ['cat-file', '--batch', '--buffer'], { input, encoding: 'latin1' }),
-    'latin1',
-  );
-  let at = 0;
-  for (const object of objects) {
+/** Undefined if there is more than `maxBuffer`. The other git calls give text, and all of it. */
+function catFile({ git_dir }: Repository, ids: string[], maxBuffer: number): Buffer | undefined {
+  if (ids.length === 0) return Buffer.alloc(0);
+  const args = ['--no-replace-objects', '--git-dir', git_dir, 'cat-file', '--batch', '--buffer'];
+  const env = withoutRepositoryVariables(process.env);
+  const { status, stdout, stderr, error } = spawnSync('git', args, { input: asLines(ids), env, maxBuffer });
+  if (stdout?.length > maxBuffer || hasCode(error, 'ENOBUFS')) return undefined;
+  if (status === 0) return stdout;
+  throw new TaskgateError('git_failed', `git could not read ${git_dir}: ${stderr ?? error?.message}`.trim());
+}
+
+function* objectsIn(output: Buffer, { worktree }: Repository): Generator<GitObject & { text: string }> {
+  for (let at = 0; at < output.length; ) {
     const start = output.indexOf(10, at) + 1;
-    at = start + object.size + 1;
-    yield { ...object, text: textOf(output.subarray(start, at - 1)) };
+    const [id = '', type = '', length] = output.toString('latin1', at, start).split(' ');
+    if (!length) throw new TaskgateError('git_failed', `${worktree} lacks the object ${id}. Run \`git fsck\`.`);
+    const size = Number(length);
+    at = start + size + 1;
+    yield { id, type, size, text: textOf(output.subarray(start, at - 1)) };
   }
 }

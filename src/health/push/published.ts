@@ -1,6 +1,6 @@
 import { tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
-import { isZero } from './objects.ts';
+import { isZero } from './entries.ts';
 import { type Refs, trackedIds, type Update } from './refs.ts';
 
 type Target = { remote: string; url: string; updates: Update[]; tips: string[] };

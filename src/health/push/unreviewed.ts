@@ -4,8 +4,9 @@ import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Problem } from '../finding.ts';
 import { type Commit, reachedFrom, short } from './commits.ts';
+import { type Entry, isZero } from './entries.ts';
 import { type Episode, readEpisodes } from './episodes.ts';
-import { type Entry, isZero, readTexts } from './objects.ts';
+import { readTexts } from './objects.ts';
 import { type Change, carries } from './overlap.ts';
 import { compareTrees, type Span, writtenIn } from './written.ts';
 

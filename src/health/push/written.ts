@@ -3,8 +3,9 @@ import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { type Commit, reachedFrom } from './commits.ts';
+import { type Entry, parseRaw } from './entries.ts';
 import type { Episode } from './episodes.ts';
-import { asLines, describeObjects, type Entry, parseRaw } from './objects.ts';
+import { asLines, describeObjects } from './objects.ts';
 
 /** Two trees to compare. */
 export type Span = [from: string | null, to: string | null];
