@@ -39,7 +39,7 @@ async function serve(command: Command): Promise<void> {
   );
   if (options.json) printText(STDOUT, JSON.stringify({ url, token: token ?? null, link, workspaces: names }));
   else printText(STDOUT, link);
-  if (options.open) openBrowser(link);
+  if (options.open) openBrowser(url + site.oneTime.to(link));
   await stopped;
   await close();
   // A change that is still under way is finished or undone by the next command, as after any kill.

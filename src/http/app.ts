@@ -28,6 +28,7 @@ export function buildApp(site: Site): Hono<Env> {
   app.all('/mcp', async (c) => (await import('./mcp.ts')).answerMcp(c, site));
   addRest(app, site);
   app.all('/api/*', (c) => errorResponse(noRoute(c), c));
+  site.oneTime.addTo(app);
   addBoard(app);
   return app;
 }

@@ -4,6 +4,7 @@ import { TaskgateError } from '../core/errors.ts';
 import type { Context, Entry } from '../operations/operation.ts';
 import { callAs } from '../operations/serving/call.ts';
 import { accessOf, assertMayCall } from '../operations/serving/permissions.ts';
+import { strings } from '../operations/serving/subject.ts';
 import { type OperationName, operations } from '../operations/table.ts';
 import type { Site } from './site.ts';
 
@@ -29,6 +30,12 @@ export async function dispatch(
   const { root, archived, name: label } = pickWorkspace(site.workspaces(), workspace);
   if (archived && accessOf(name) !== 'read' && !name.endsWith('_stop'))
     throw new TaskgateError('forbidden', `The workspace ${label} is archived. Ask an admin to restore it.`);
+  // The default would be the family of whoever started the server, and the work could be reviewed by its own.
+  if (name === 'task_claim' && strings(input.repos).length > 0 && !input.family)
+    throw new TaskgateError(
+      'validation_error',
+      'Say who will write the code with family, such as Claude, Codex or human.',
+    );
   const untouched = name === 'task_list' ? await site.feed.untouchedIn(root) : undefined;
   return callAs(caller, name, input, { ...context, cwd: root, root, untouched });
 }

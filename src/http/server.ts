@@ -13,6 +13,7 @@ import type { Context } from '../operations/operation.ts';
 import { buildApp } from './app.ts';
 import { Feed } from './events/feed.ts';
 import { LIMITS } from './limits.ts';
+import { OneTimeLinks } from './one-time-link.ts';
 import { hostName, LOOPBACK_HOSTS } from './origin.ts';
 import { rootsFrom, type Sources } from './roots.ts';
 import type { Site } from './site.ts';
@@ -56,6 +57,7 @@ export async function startServer(options: ServeOptions, context: Context): Prom
     link: token ? { digest: digest(token), name: context.actor } : undefined,
     workspaces,
     feed: new Feed(workspaces),
+    oneTime: new OneTimeLinks(),
   };
   const server = createServer(
     {

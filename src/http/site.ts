@@ -3,6 +3,7 @@ import type { Context } from 'hono';
 import type { Caller } from '../access/caller.ts';
 import type { Hosted } from '../access/workspaces.ts';
 import type { Feed } from './events/feed.ts';
+import type { OneTimeLinks } from './one-time-link.ts';
 
 /** What the routes share. */
 export type Site = {
@@ -14,6 +15,7 @@ export type Site = {
   link: { digest: string; name: string } | undefined;
   workspaces(): Hosted[];
   feed: Feed;
+  oneTime: OneTimeLinks;
 };
 
 export type Env = {

@@ -15,7 +15,7 @@ const DEFAULT_TOOLS: Partial<Record<OperationName, string>> = {
   task_get: 'task',
   task_create:
     'title summary criteria checks after parent priority projects discovered_from idempotency_key project_token',
-  task_claim: 'task as repos project_token',
+  task_claim: 'task as repos family project_token',
   task_add_note: 'task text project_token',
   task_transition: 'task to_state reason from_state revision project_token',
   task_submit: 'task base family project_token',

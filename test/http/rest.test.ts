@@ -24,6 +24,17 @@ test('it listens on 127.0.0.1 alone, and prints only a link', async () => {
   expect((await started.done).code).toBe(0);
 });
 
+test("--open keeps the token out of the browser's arguments", async () => {
+  const box = scratch();
+  const bin = box.folder(box.bin, { browser: `#!/bin/sh\necho "$1" > ${box.bin}/opened\n` });
+  const server = await serve(box.repository(), ['--open'], { BROWSER: 'browser' });
+  await expect.poll(() => bin.read('opened')).toContain(server.url);
+  expect(bin.read('opened')).not.toContain(server.token);
+  const visit = () => server.as(undefined).send('GET', new URL(bin.read('opened')).pathname);
+  expect((await visit()).headers.location).toBe(server.link);
+  expect((await visit()).status).toBe(401);
+});
+
 test('no route gives data or the token to a caller without it', async () => {
   const { server } = await local();
   for (const stranger of [server.as(undefined), server.as('wrong')]) {
@@ -101,6 +112,7 @@ test('bad requests are refused with their cause, and change nothing', async () =
     [['POST', '/tasks', '{"title": "A", "__proto__": {"checks": ["id"]}, "constructor": 1}'], 400, 'validation_error'],
     [['POST', '/tasks', big], 413, 'too_large'],
     [['POST', '/tasks', big, { 'transfer-encoding': 'chunked' }], 413, 'too_large'],
+    [['POST', '/claims', { as: 'a', repos: ['.'] }], 400, 'validation_error'],
     [['GET', '/tasks?limit=many'], 400, 'validation_error'],
     [['GET', '/tasks/..%2F..%2Fetc'], 404, 'task_not_found'],
     [['GET', '/workspaces/other/tasks'], 404, 'workspace_not_found'],

@@ -21,6 +21,7 @@ async function agentIn(settings: string) {
 
 test('a field that nobody has judged is closed', () => {
   expect(isOpenField('dev_pipeline_bin', z.optional(z.string()), 'execute')).toBe(false);
+  expect(isOpenField('target', z.optional(z.string()), 'execute')).toBe(false);
   expect(isOpenField('workflow', z.optional(z.enum(['a'])), 'execute')).toBe(false);
   expect(isOpenField('output_files', z.optional(z.array(z.string())), 'read')).toBe(false);
   expect(isOpenField('verbose', z.optional(z.boolean()), 'read')).toBe(true);

@@ -3,7 +3,7 @@ import { MAX_RESULT_CHARS } from '../../src/mcp/results.ts';
 import { operations } from '../../src/operations/table.ts';
 import { backlog, times } from '../support/backlog.ts';
 import { scratch } from '../support/scratch.ts';
-import { serve, stdioMcp } from '../support/servers.ts';
+import { scriptedAgents, serve, stdioMcp } from '../support/servers.ts';
 
 const sizeOf = async ({ client }) => JSON.stringify(await client.listTools()).length;
 
@@ -65,3 +65,18 @@ test.each([{ mode: 'legacy' }, { mode: { pin: '2026-07-28' } }])(
     }
   },
 );
+
+test('an agent can follow the worker loop with the default tools', async () => {
+  const box = scratch();
+  const repo = box.repository('repo', scriptedAgents());
+  const mcp = await stdioMcp(box, repo);
+  await mcp.call('task_create', { title: 'By hand' });
+  const claim = { as: 'worker', repos: ['.'], family: 'one' };
+  expect((await mcp.call('task_claim', claim)).error_code).toBe('not_trusted');
+  await repo.taskgate('trust');
+  expect(await mcp.call('task_claim', claim)).toMatchObject({ id: 1, claimed_by: 'worker' });
+  repo.write({ 'work.txt': 'done\n' });
+  await mcp.call('task_submit', { task: 1 });
+  expect(await mcp.call('run_wait', { task: 1 })).toMatchObject({ status: 'completed', reviewer: 'judge' });
+  expect((await mcp.call('task_claim', claim)).error_code).toBe('nothing_ready');
+});

@@ -70,9 +70,9 @@ function run({ name, input, context }: Call): Promise<unknown> {
   return callOperation(name, input, context);
 }
 
-/** Storing a check starts nothing, and is judged when the task is launched. Landing a task runs its checks. */
-function startsCommands({ name }: Call): boolean {
-  return ['execute', 'person'].includes(accessOf(name));
+/** Storing a check starts nothing, and is judged at the launch. Landing runs checks, and a hold binds a reviewer. */
+function startsCommands({ name, input }: Call): boolean {
+  return ['execute', 'person'].includes(accessOf(name, name === 'task_claim' ? input : {}));
 }
 
 /** Only waiting is cut short. A change goes on to its end, whether or not its caller is still there. */

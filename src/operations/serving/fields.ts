@@ -14,16 +14,18 @@ const EXAMINED = words('repo repos checks sandbox_mode model reviewer_model base
 const BACKLOG_TEXT = words(`task title summary criteria slug parent after blocker blocked_by discovered_from project
   projects trip trips paths type labels remove_labels assignee next_action due due_by estimate idempotency_key as creator
   claimed_by stage search words since until name detail reason resolution from_state to_state text target status
-  timeout family workspace gate evidence drain`);
+  timeout family gate evidence drain`);
 
 /** Choices that leave a started command in its sandbox, and those of the operations that only a person may call. */
-const LAUNCH_CHOICES = words(`runner reviewer_runner dry_run detach concurrency watch role email agent priority
-  owner_type add revision isolate land max_tasks max_waves max_time max_tokens max_cost_usd restore`);
+const LAUNCH_CHOICES = words(`task project labels drain runner reviewer_runner family dry_run detach isolate land watch
+  concurrency max_tasks max_waves max_time max_tokens max_cost_usd allow_empty_tasks reason workspace restore name role
+  email agent`);
 
 /** In a query or a change to the backlog, a field that cannot hold free text needs no listing. */
 export function isOpenField(field: string, schema: z.core.$ZodType, access: Access): boolean {
-  if (EXAMINED.includes(field) || BACKLOG_TEXT.includes(field)) return true;
-  return access === 'execute' || access === 'person' ? LAUNCH_CHOICES.includes(field) : !holdsText(schema);
+  if (EXAMINED.includes(field)) return true;
+  if (access === 'execute' || access === 'person') return LAUNCH_CHOICES.includes(field);
+  return BACKLOG_TEXT.includes(field) || !holdsText(schema);
 }
 
 export function assertOpenFields(input: object, shape: z.core.$ZodShape, access: Access): void {
