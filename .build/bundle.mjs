@@ -5,7 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
 import { buildLibraries, librariesApart } from './libraries.mjs';
-import { backlogOnly, seldomNeeded } from './short.mjs';
+import { backlogOnly, queriesOnly, seldomNeeded } from './short.mjs';
 import { warmShortCommands } from './warm.mjs';
 import { warmChecks } from './warm-checks.mjs';
 import { warmRunCommands } from './warm-runs.mjs';
@@ -77,6 +77,7 @@ await Promise.all([
   build({ ...program, outfile: 'dist/main.js', plugins: [secretRulesApart, lazyBuiltins, librariesApart] }),
   // A watcher lives for hours, and holds the source of its bundle in memory throughout.
   build({ ...program, entryPoints: ['src/cli/watch.ts'], outfile: 'dist/watch.js', plugins: [lazyBuiltins] }),
+  build({ ...program, outfile: 'dist/query.js', plugins: [queriesOnly, lazyBuiltins] }),
   build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
   build({ ...common, ...LIBRARY, plugins: [secretRulesApart, librariesApart] }),
   ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),

@@ -23,6 +23,19 @@ export const backlogOnly = {
   },
 };
 
+/** The same for the `state` and `admission` queries, which of all the operations need only their own table's. */
+export const queriesOnly = {
+  name: 'queries-only',
+  setup(bundler) {
+    const other = /src\/(operations\/(?!queries\/)[\w-]+\/table|cli\/commands\/[\w-]+|cli\/main)\.ts$/;
+    bundler.onResolve({ filter: /^\./ }, ({ path, kind, importer }) =>
+      kind === 'dynamic-import' && other.test(importer)
+        ? { path: `not-in-query.js:${path}`, external: true }
+        : undefined,
+    );
+  },
+};
+
 const behindSeam = [...readFileSync(SEAM, 'utf8').matchAll(/import\(\s*'(.+?)'/g)].map(
   ([, path]) => `export * from '${path}';`,
 );

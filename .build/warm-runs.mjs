@@ -30,7 +30,8 @@ agents:
 
 const self = fileURLToPath(import.meta.url);
 const dist = join(self, '../../dist');
-const saved = (command) => join(dist, `bytecode/${command}.main`);
+const bundleOf = (command) => ({ _watch: 'watch', state: 'query', admission: 'query' })[command] ?? 'main';
+const saved = (command) => join(dist, `bytecode/${command}.${bundleOf(command)}`);
 
 export async function warmRunCommands() {
   const home = mkdtempSync(join(tmpdir(), 'taskgate-build-'));
@@ -56,7 +57,7 @@ export async function warmRunCommands() {
 }
 
 if (process.argv[1] === self) {
-  const script = new Script(readFileSync(join(dist, process.argv[2] === '_watch' ? 'watch.js' : 'main.js'), 'latin1'));
+  const script = new Script(readFileSync(join(dist, `${bundleOf(process.argv[2])}.js`), 'latin1'));
   process.on('exit', () => {
     // V8 refuses bytecode that was saved under other flags than it starts with, and the watcher changes these.
     for (const flag of ['--semi-space-growth-factor=2', '--turbofan']) setFlagsFromString(flag);

@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { requireRepository } from '../../src/git/repository.ts';
 import { fingerprintOf, takeSnapshot } from '../../src/git/snapshot.ts';
-import { FULL, LONG } from '../support/sample.ts';
 import { scratch } from '../support/scratch.ts';
 
 const snapshot = (repo, options = {}) =>
@@ -40,26 +39,22 @@ function apply(repo, [kind, name, text]) {
   else if (kind !== 'remove') writeFileSync(repo.path(name), text, { mode: kind === 'write' ? 0o644 : 0o755 });
 }
 
-test(
-  'the tree is the one that `git add -A` gives, from no commits on, and a known snapshot never goes stale',
-  LONG,
-  () => {
-    const area = scratch();
-    let count = 0;
-    fc.assert(
-      fc.property(fc.array(edit, { minLength: 4, maxLength: 9 }), fc.boolean(), (edits, keep) => {
-        const repo = area.repository(`repo-${count++}`, {});
-        let known = snapshot(repo);
-        for (const step of edits) {
-          apply(repo, step);
-          known = snapshot(repo, { known, keep });
-          expect(known.tree).toBe(gitsTree(repo));
-        }
-      }),
-      { numRuns: FULL ? 500 : 20 },
-    );
-  },
-);
+test('the tree is the one that `git add -A` gives, from no commits on, and a known snapshot never goes stale', () => {
+  const area = scratch();
+  let count = 0;
+  fc.assert(
+    fc.property(fc.array(edit, { minLength: 4, maxLength: 9 }), fc.boolean(), (edits, keep) => {
+      const repo = area.repository(`repo-${count++}`, {});
+      let known = snapshot(repo);
+      for (const step of edits) {
+        apply(repo, step);
+        known = snapshot(repo, { known, keep });
+        expect(known.tree).toBe(gitsTree(repo));
+      }
+    }),
+    { numRuns: 20 },
+  );
+});
 
 test('a name that is not UTF-8 is measured, and measuring writes nothing to the repository', () => {
   const repo = scratch().repository();

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { crashSweep, expectReadable } from '../support/crash.ts';
+import { crashingAt, crashSweep, expectReadable, writesOf } from '../support/crash.ts';
 import { describeWith } from '../support/needs.ts';
 import { FULL, LONG } from '../support/sample.ts';
 import { ONE_REWORK, scripted } from '../support/scripted.ts';
@@ -38,6 +38,17 @@ async function sweep(sandbox: string) {
 }
 
 test('a rework cycle that is killed at any durable write loses nothing and repeats nothing', LONG, () => sweep('none'));
+
+test('a launch that died before its author began binds no reviewer and holds nothing', async () => {
+  const [rehearsal, repo] = [scripted(), scripted()];
+  await rehearsal.start(RUN, { env: crashingAt(rehearsal, 0) }).done;
+  const binding = writesOf(rehearsal).findIndex((write) => write.endsWith('admissions.jsonl')) + 1;
+  await repo.start(RUN, { env: crashingAt(repo, binding) }).done;
+  expect(repo.records(1, 'reviews/admissions.jsonl')).toHaveLength(1);
+  await repo.taskgate('stop', '1');
+  expect((await repo.json('state', '1')).review).toMatchObject({ required: false });
+  expect([repo.ledger().at(-1).holds, repo.git('status', '--porcelain')]).toEqual([[], '']);
+});
 
 describeWith(['bubblewrap'], 'confined', () => {
   test('the same holds in the sandbox', LONG, () => sweep('required'));

@@ -22,9 +22,8 @@ export type Sweep<World> = {
 export async function crashSweep<World extends { area: Scratch }>({ sample, setUp, start, recover }: Sweep<World>) {
   async function crashAt(point: number) {
     const world = await setUp();
-    const log = join(world.area.dir, 'writes.log');
-    await start(world, { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`, CRASH_LOG: log, CRASH_AT: `${point}` });
-    const writes = readFileSync(log, 'utf8').trimEnd().split('\n');
+    await start(world, crashingAt(world, point));
+    const writes = writesOf(world);
     await recover(world).catch((error) => {
       error.message = `After a kill at write ${point} (${writes[point - 1]}): ${error.message}`;
       throw error;
@@ -40,6 +39,16 @@ export async function crashSweep<World extends { area: Scratch }>({ sample, setU
   // A slow run also reports its progress, so the count varies a little, and the last few points may not be reached.
   expect(kills).toBeGreaterThanOrEqual(Math.floor(points.length * 0.9));
   return { total, kills };
+}
+
+/** The variables that kill a command at its `point`-th durable write. With 0 its writes are only listed. */
+export function crashingAt({ area }: { area: Scratch }, point: number) {
+  const CRASH_LOG = join(area.dir, 'writes.log');
+  return { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`, CRASH_LOG, CRASH_AT: `${point}` };
+}
+
+export function writesOf({ area }: { area: Scratch }) {
+  return readFileSync(join(area.dir, 'writes.log'), 'utf8').trimEnd().split('\n');
 }
 
 /** Every JSON file under `dir` parses, and so does every line of every JSON Lines file. */
