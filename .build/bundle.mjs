@@ -1,6 +1,7 @@
 // Builds dist/: the bundle, a smaller one for the short commands, their bytecode, and the loader that is the command.
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
@@ -46,6 +47,15 @@ const LIBRARY = {
   banner: { js: '"use strict"; __filename = __dirname + "/taskgate.cjs";' },
 };
 
+/** `pre-push` is a short command too. */
+const pushInShort = {
+  name: 'push-in-short',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/pre-push\.ts$|^\.\.\/views\/health\.ts$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+    })),
+};
+
 const common = {
   bundle: true,
   platform: 'node',
@@ -78,7 +88,7 @@ await Promise.all([
   // A watcher lives for hours, and holds the source of its bundle in memory throughout.
   build({ ...program, entryPoints: ['src/cli/watch.ts'], outfile: 'dist/watch.js', plugins: [lazyBuiltins] }),
   build({ ...program, outfile: 'dist/query.js', plugins: [queriesOnly, lazyBuiltins] }),
-  build({ ...program, outfile: 'dist/short.js', plugins: [backlogOnly, lazyBuiltins] }),
+  build({ ...program, outfile: 'dist/short.js', plugins: [pushInShort, secretRulesApart, backlogOnly, lazyBuiltins] }),
   build({ ...common, ...LIBRARY, plugins: [secretRulesApart, librariesApart] }),
   ...[...seldomNeeded, SECRET_RULES].map((part) => build({ ...common, ...part })),
 ]);

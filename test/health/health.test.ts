@@ -19,7 +19,7 @@ test('a fault made after a clean check is noticed, and --fix mends what is safe 
   const repo = backlog();
   await repo.call('workspace_init', { hooks: true });
   for (const title of ['One', 'Two', 'Three']) await repo.add(title);
-  await expect.poll(() => versionOf(repo.path(repo.file(3, '')))).not.toBeNaN();
+  await expect.poll(() => versionOf(repo.path(repo.file(3)))).not.toBeNaN();
   expect(await repo.call('workspace_health')).toMatchObject({ ok: true, tasks: 3, notices: [] });
 
   repo.editByHand(2, 'status:', 'blocked_by: [9]\nstatus:');
@@ -55,7 +55,10 @@ test('a dead run, a hold that nothing will end and a damaged ledger are each nam
   const repo = scripted({ author: 'echo work > work.txt; mark started; await end' });
   const health = async (input = {}) =>
     messages(await callOperation('workspace_health', input, { cwd: repo.dir, env: repo.area.env, actor: 'tester' }));
-  await repo.taskgate('run', 'Work', '--detach');
+  await repo.taskgate('add', 'Work');
+  await expect.poll(() => versionOf(repo.path(repo.file(1, 'task.md')))).not.toBeNaN();
+  expect(await health()).toEqual([]);
+  await repo.taskgate('run', '1', '--detach');
   const author = await repo.reached('started');
   expect(await health()).toEqual([]);
 

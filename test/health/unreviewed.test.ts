@@ -26,7 +26,7 @@ test("an agent's commit is refused until it is approved, and then stays fit to p
   await repo.author();
   expect(await repo.refusal()).toMatch(/work of task 1 that nobody approved, in work.txt.*taskgate run 1/);
   repo.sh('git commit -q --amend -m Reworded');
-  expect(await repo.refusal()).toContain('task 1');
+  expect(await repo.taskgate('pre-push')).toMatchObject({ code: 1, stderr: expect.stringContaining('work of task 1') });
   expect((await repo.taskgate('review', '1', '--foreground')).code).toBe(0);
   expect(await repo.refusal()).toBe('');
 });

@@ -31,7 +31,7 @@ export async function surveyTasks(root: string): Promise<Survey> {
   for (const folder of numberedFolders(root)) {
     const version = versionOfTask(`${root}/tasks/${folder}`, now);
     let seen = known.get(folder);
-    if (seen?.version !== version) {
+    if (!version || seen?.version !== version) {
       seen = await look(root, folder, version, survey);
       if (seen.version) reread++;
     }
@@ -43,10 +43,10 @@ export async function surveyTasks(root: string): Promise<Survey> {
   return { ...survey, tasks: nodes.length, isSound: survey.isSound && isSoundGraph(nodes), repositories };
 }
 
-/** A launch replaces status.json, which changes the folder. One that cannot be entered must not hide the rest. */
+/** One folder that cannot be entered must not hide the rest. */
 function versionOfTask(dir: string, now: number): number {
   try {
-    return versionOf(dir, now) + versionOf(`${dir}/task.md`, now);
+    return existsSync(`${dir}/plan.md`) ? versionOf(`${dir}/task.md`, now) : Number.NaN;
   } catch {
     return Number.NaN;
   }
@@ -67,11 +67,13 @@ async function look(root: string, folder: string, version: number, survey: Surve
     if (isUnfinished) survey.unfinished.push(folder);
     const repos = [...file.task.repos, ...(launch?.plan.repositories.map(({ worktree }) => worktree) ?? [])];
     const node = { id, status, ...(blocked_by.length > 0 && { blocked_by }), ...(parent !== null && { parent }) };
-    return { folder, version: isSound && !isUnfinished ? version : 0, node, ...(repos.length > 0 && { repos }) };
+    // A launch makes a task `in_progress`, so only one that is so already can gain a run with no change to task.md.
+    const isAtRest = isSound && !isUnfinished && status !== 'in_progress';
+    return { folder, version: isAtRest ? version : 0, node, ...(repos.length > 0 && { repos }) };
   } catch (error) {
     const isForeign = error instanceof TaskgateError && !['task.md', 'plan.md', 'history.jsonl', '.runner'].some(has);
     survey.isSound &&= isForeign;
-    return { folder, version: isForeign ? version : 0 };
+    return { folder, version: 0 };
   }
 }
 

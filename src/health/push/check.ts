@@ -5,8 +5,9 @@ import { tryGit } from '../../git/git.ts';
 import { mainCheckout, type Repository } from '../../git/repository.ts';
 import type { Findings, Problem } from '../finding.ts';
 import { withoutAllowed } from '../leaks/allowances.ts';
-import { readMarkers } from '../leaks/markers.ts';
+import { type Marker, readMarkers } from '../leaks/markers.ts';
 import { localArtifacts } from '../leaks/names.ts';
+import { findLeaks, masked } from '../leaks/scan.ts';
 import { type Commit, outgoingCommits, short } from './commits.ts';
 import { isZero } from './entries.ts';
 import { leaksIn } from './leaks.ts';
@@ -53,6 +54,7 @@ export async function checkPush(push: Push): Promise<PushReport> {
   const paths = [...new Set(commits.flatMap(({ entries }) => entries.map(({ path }) => path)))];
   const artifacts = push.allowLocalArtifacts ? new Set<string>() : await localArtifacts(root, repository, paths);
   const hasLedger = commits.length > 0 && existsSync(join(repository.common_dir, 'taskgate'));
+  const unreviewed = hasLedger ? (await import('./unreviewed.ts')).unreviewedWork(repository, tips, commits) : [];
 
   const problems = withoutAllowed(repository.worktree, [
     ...found.problems,
@@ -60,7 +62,7 @@ export async function checkPush(push: Push): Promise<PushReport> {
     ...ofTips,
     ...(await leaksIn(repository, commits, { markers, artifacts })),
     ...commits.flatMap(unlanded),
-    ...(hasLedger ? (await import('./unreviewed.ts')).unreviewedWork(repository, tips, commits) : []),
+    ...(await Promise.all(unreviewed.map((problem) => withoutLeaks(problem, markers)))),
   ]);
   const where = { remote: withoutLogin(remote), url: withoutLogin(url) };
   return { ok: problems.length === 0, ...where, commits: commits.length, files: paths.length, ...found, problems };
@@ -71,6 +73,11 @@ function unlanded({ id, text }: Commit): Problem[] {
   if (!task) return [];
   const message = `Commit ${short(id)} is work of task ${task} that has not landed. Leave it out, and see \`taskgate show ${task}\`.`;
   return [{ kind: 'unreviewed_work', message }];
+}
+
+/** The names of files can hold secrets too. */
+async function withoutLeaks(problem: Problem, markers: Marker[]): Promise<Problem> {
+  return { ...problem, message: masked(problem.message, await findLeaks(problem.message, '', markers)) };
 }
 
 function pushUrl(repository: Repository, remote: string): string {
