@@ -44,7 +44,10 @@ describeWith(['bubblewrap'], 'with every other task in a PID namespace of its ow
       const child = spawn(argv[0], argv.slice(1), { env: area.env, stdio: ['pipe', 'pipe', 'inherit'] });
       onTestFinished(() => void child.kill('SIGKILL'));
       const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-      const answer = async () => (await lines.next()).value;
+      const ended = new Promise((done) =>
+        child.on('exit', (code, signal) => done(`${index} ended: ${signal ?? code}`)),
+      );
+      const answer = async () => (await lines.next()).value ?? ended;
       return {
         child,
         answer,
