@@ -44,7 +44,8 @@ function commandWord(argv: string[]): string | undefined {
 }
 
 function subcommand(parent: Command, word: string, heading: string, words: string[]): Command {
-  const command = parent.commands.find((known) => known.name() === word) ?? parent.command(word).helpGroup(heading);
+  const command = parent.commands.find((known) => known.name() === word) ?? parent.command(word);
+  if (!parent.parent && !command.helpGroup()) command.helpGroup(heading);
   // A command that only groups others is described by their names.
   if (word !== words.at(-1)) command.description([command.description(), words.at(-1)].filter(Boolean).join(' | '));
   return command;

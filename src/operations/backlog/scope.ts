@@ -4,7 +4,8 @@ import { requireWorkspace, type Workspace } from '../../workspace/workspace.ts';
 import type { Context } from '../operation.ts';
 
 export function backlogOf(context: Context): Workspace {
-  return requireWorkspace(withIndexRoot(context));
+  // A server has settled the root already.
+  return context.caller && context.root ? { root: context.root } : requireWorkspace(withIndexRoot(context));
 }
 
 export function findTask(context: Context, ref: string | number): TaskLocation {
