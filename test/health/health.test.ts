@@ -89,7 +89,7 @@ test('deliverables gives errors, warnings and the limits that were asked for', a
     registered: ['a.csv'],
     total_bytes: 4,
   });
-  expect(await repo.taskgate('check_deliverables', 'tasks/001-report', '--max-bytes', '3')).toEqual({
+  expect(await repo.taskgate('deliverables', 'tasks/001-report', '--max-bytes', '3')).toEqual({
     code: 1,
     stdout: 'WARN: "b.csv" is not registered.\n',
     stderr: 'FAIL: The deliverables exceed 3 bytes.\n',

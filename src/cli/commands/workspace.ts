@@ -18,14 +18,12 @@ export const checkCommands: CommandGroup = {
   commands: {
     health: command({
       operation: 'workspace_health',
-      aliases: ['check_repo_health'],
       view: async () => (await import('../views/health.ts')).healthView,
       failed: ({ ok }) => !ok,
     }),
     'pre-push': command({
       operation: 'push_check',
       arguments: '[name] [url]',
-      aliases: ['check_pre_push'],
       fixed: {
         get updates(): string | undefined {
           return isCalledAsHook() ? readFileSync(0, 'utf8') : undefined;
@@ -37,14 +35,12 @@ export const checkCommands: CommandGroup = {
     deliverables: command({
       operation: 'task_deliverables',
       arguments: '<task>',
-      aliases: ['check_deliverables'],
       view: async () => (await import('../views/health.ts')).deliverablesView,
       failed: ({ ok }) => !ok,
     }),
     'record-verification': command({
       operation: 'task_record_verification',
       arguments: '<task> <gate> <evidence> [result]',
-      aliases: ['record_verification'],
       view: async () => () => '',
     }),
   },
