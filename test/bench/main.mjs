@@ -43,12 +43,12 @@ try {
       if (row.figures) {
         await row.setup?.(bench);
         for (const { name, value, target } of await row.figures(bench))
-          print(name, size, '', '', value.toPrecision(3), target, value <= target ? 'met' : 'MISSED');
+          print(name, size, '', '', value.toPrecision(3), target ?? '-', verdictOf(value, target));
         continue;
       }
       const { time, unit } = await measure(row, bench);
       const target = Array.isArray(row.target) ? row.target[index] : row.target;
-      const verdict = target === undefined ? '' : time / unit <= target ? 'met' : 'MISSED';
+      const verdict = verdictOf(time / unit, target);
       print(row.name, size, time.toFixed(1), unit.toFixed(1), (time / unit).toPrecision(3), target ?? '-', verdict);
     }
   }
@@ -82,4 +82,8 @@ function median(values) {
 
 function print(name, ...cells) {
   console.log(name.padEnd(34) + cells.map((cell) => `${cell}`.padStart(8)).join(''));
+}
+
+function verdictOf(value, target) {
+  return target === undefined ? '' : value <= target ? 'met' : 'MISSED';
 }
