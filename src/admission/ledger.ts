@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { hasCode } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
 import { timestamp } from '../core/time.ts';
 import type { Repository } from '../git/repository.ts';
@@ -57,11 +56,6 @@ export function recordInLedger<Entry extends LedgerEntry>(
   return extendChain(ledgerPath(repository), (last) => {
     const entry = decide(holdsAfter(repository, last));
     return entry && { schema_version: 1, at: timestamp(), ...entry };
-  }).catch((error) => {
-    // Of several that clear one stale lock, one may remove the lock that another has just made. Nothing was appended.
-    if (hasCode(error, 'ENOENT') && error.path === `${ledgerPath(repository)}.lock`)
-      return recordInLedger(repository, decide);
-    throw error;
   });
 }
 

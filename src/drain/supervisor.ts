@@ -6,7 +6,7 @@ import { finishCompletion } from '../runs/launch/settle.ts';
 import { type Boundary, blocked, type Halt } from '../runs/records/launch.ts';
 import { readLaunch } from '../runs/records/runner-file.ts';
 import type { Owner } from '../runs/watch/owner.ts';
-import { FOREGROUND, takeTask } from '../runs/watch/take.ts';
+import { takeTask } from '../runs/watch/take.ts';
 import { resolveTask } from '../tasks/resolve.ts';
 import { readTask, type Task } from '../tasks/task.ts';
 import { tidyLanded } from './checkout/clean.ts';
@@ -138,8 +138,7 @@ export class Supervisor {
       return this.#close(task, reporter.open(task), false);
     if (!this.#agenda.isStillDue(task)) return;
 
-    // The task's launch is marked as one that `stop` may ask and must not kill, since this process has other work.
-    const owner = await takeTask(task, planIsolated(task, this.job), { ...this.boundary, mode: FOREGROUND.mode });
+    const owner = await takeTask(task, planIsolated(task, this.job), { ...this.boundary, shared: true });
     const entry = reporter.open(task);
     this.#active.set(task.id, owner);
     this.#agenda.started(task.id);

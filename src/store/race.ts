@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../core/errors.ts';
 
@@ -34,7 +36,9 @@ async function takeTurn(path: string): Promise<() => Promise<void>> {
     try {
       return await lock(path, { realpath: false, stale: STALE_MS, onCompromised: () => {} });
     } catch (error) {
-      if (!hasCode(error, 'ELOCKED')) throw error;
+      // Of several that clear one stale lock, one may remove the lock that another has just made.
+      const wasRobbed = hasCode(error, 'ENOENT') && existsSync(dirname(path));
+      if (!wasRobbed && !hasCode(error, 'ELOCKED')) throw error;
       await sleep(2 + Math.random() * 20);
     }
   }

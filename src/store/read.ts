@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } fro
 import type * as z from 'zod/mini';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
+import { oneLine } from '../core/text.ts';
 
 export const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
@@ -28,8 +29,10 @@ export function readJson<Schema extends z.ZodMiniType>(path: string, schema: Sch
     value = JSON.parse(text);
   } catch (error) {
     const { message } = error as SyntaxError;
-    const line = text.slice(0, Number(/position (\d+)/.exec(message)?.[1] ?? text.length)).split('\n').length;
-    throw new TaskgateError('invalid_file', `${path}:${line} is not valid JSON (${message}). Correct that line.`);
+    const position = /position (\d+)/.exec(message)?.[1];
+    // Where V8 gives no position, its message quotes the text instead.
+    const place = position ? `${path}:${text.slice(0, Number(position)).split('\n').length}` : path;
+    throw new TaskgateError('invalid_file', `${place} is not valid JSON (${oneLine(message)}). Correct it there.`);
   }
   return parse(schema, value, path, 'invalid_file');
 }

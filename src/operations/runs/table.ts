@@ -68,7 +68,7 @@ export const runOperations = {
     load: async () => (await import('./prompt.ts')).prompt,
   },
   demo: {
-    summary: 'Watch scripted agents take a task to completed, in a scratch folder',
+    summary: 'Watch scripted agents drain four tasks, in a scratch folder',
     access: 'person',
     load: async () => (await import('../demo/demo.ts')).demo,
   },

@@ -39,8 +39,6 @@ async function dismissWatcher(task: Task, launch: Launch): Promise<void> {
         `The watcher, process ${launch.watcher.pid}, does not end. End it, then stop again.`,
       );
     }
-    // A process in the foreground may be a server, with other work than this.
-    if (waited > WATCHER_GRACE_MS && launch.boundary.mode !== 'foreground_process' && isAtWork())
-      signal(launch.watcher.pid, 'SIGKILL');
+    if (waited > WATCHER_GRACE_MS && !launch.boundary.shared && isAtWork()) signal(launch.watcher.pid, 'SIGKILL');
   }
 }

@@ -76,6 +76,8 @@ export const Boundary = z.object({
   durability: z.enum(['independent_cgroup', 'caller_cgroup', 'caller_owned']),
   unit: z.optional(z.string()),
   reason: z.optional(z.string()),
+  /** The process has other work than this task, so `stop` may ask it and must not kill it. */
+  shared: z.optional(z.boolean()),
 });
 export type Boundary = z.output<typeof Boundary>;
 

@@ -15,7 +15,7 @@ import { alreadyRunning, outOfSight, readLaunch, replaceLaunch, watcherLiveness 
 import { unfinishedRun } from './adopt.ts';
 import { Owner } from './owner.ts';
 
-export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'caller_owned' };
+export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'caller_owned', shared: true };
 
 /**
  * Makes this process the task's owner: first of its repositories, then of its run. A refusal leaves the task
