@@ -89,3 +89,13 @@ test('a commit is refused while its author is still running, and when it only de
   repo.sh('git push -q && echo again > mine.txt && git add -A && git commit -qm Mine');
   expect(await repo.refusal()).toBe('');
 });
+
+test('what an outside author commits under a claim is refused, also once the task is cancelled', async () => {
+  const repo = workspace({});
+  await repo.call('task_create', { title: 'Work' });
+  expect((await repo.taskgate('claim', '1', '--as', 'me', '--repo', '.', '--family', 'Claude')).code).toBe(0);
+  repo.sh(`${WRITE}; ${COMMIT}`);
+  expect(await repo.refusal()).toContain('work of task 1');
+  await repo.taskgate('set-status', '1', 'cancelled');
+  expect(await repo.refusal()).toContain('work of task 1');
+});
