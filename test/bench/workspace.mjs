@@ -41,7 +41,11 @@ export function folderOf(id) {
   return `${`${id}`.padStart(3, '0')}-${titleOf(id).toLowerCase().replaceAll(' ', '-')}`;
 }
 
-function titleOf(id) {
+export function proseOf(id) {
+  return Array.from({ length: 120 }, (_, index) => WORDS[(id + index * index) % WORDS.length]).join(' ');
+}
+
+export function titleOf(id) {
   return `Mend the ${WORDS[id % WORDS.length]} page after a ${WORDS[(id * 7) % 11]} failure`;
 }
 
@@ -55,7 +59,7 @@ function writeTask(root, id, completed) {
     ...(completed && { completed_at: AT }),
   };
   const frontmatter = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
-  const prose = Array.from({ length: 120 }, (_, index) => WORDS[(id + index * index) % WORDS.length]).join(' ');
+  const prose = proseOf(id);
   const body = `# ${titleOf(id)}\n\n## Summary\n${prose}\n\n## Acceptance Criteria\n- It loads\n- It is tested\n`;
   const notes = Array.from({ length: 6 }, () => ({ at: AT, actor: 'bench', kind: 'note', text: prose.slice(0, 150) }));
   mkdirSync(dir, { recursive: true });
