@@ -62,7 +62,10 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
     const options = command.optsWithGlobals();
     const context = cliContext(options.root, showProgress);
     if (!options.json) context.stream = (text) => printText(STDOUT, text);
-    const output = await call(spec.operation, readInput(), context, options.remote).finally(clearProgress);
+    // For `pre-push`, --remote names one of git's remotes and no server.
+    const own = 'remote' in operation.input.shape ? { remote: options.remote } : undefined;
+    const server = own ? undefined : options.remote;
+    const output = await call(spec.operation, { ...readInput(), ...own }, context, server).finally(clearProgress);
     if (spec.failed?.(output, options)) process.exitCode = 1;
     if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
     else printText(STDOUT, (await spec.view())(output, options));

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseRemote } from '../../src/remote/remote.ts';
 import { backlog } from '../support/backlog.ts';
+import { scratch } from '../support/scratch.ts';
 import { hostedServer, scriptedAgents, stdioMcp } from '../support/servers.ts';
 
 test('another machine shares the backlog through the command line and MCP', async () => {
@@ -64,4 +65,15 @@ test('a server that does not answer is an error, and the local backlog is left a
 
 test.each(['', '/', '/api/v1', '/api/v1/', '/mcp'])('an address may end in "%s"', (end) => {
   expect(parseRemote(`https://example.com/tasks${end}`, {}).api).toBe('https://example.com/tasks/api/v1');
+});
+
+test("for pre-push, --remote is one of git's remotes, and TASKGATE_URL changes nothing", async () => {
+  const box = scratch();
+  const [repo, bare] = [box.repository(), box.folder('public.git')];
+  bare.git('init', '-q', '--bare');
+  repo.git('remote', 'add', 'public', bare.dir);
+  const { stdout } = await repo.start(['pre-push', '--remote', 'public', '--json'], {
+    env: { TASKGATE_URL: 'unusable' },
+  }).done;
+  expect(JSON.parse(stdout)).toMatchObject({ ok: true, remote: 'public' });
 });
