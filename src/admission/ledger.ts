@@ -7,6 +7,7 @@ import { Snapshot } from '../git/snapshot.ts';
 import { ProcessIdentity } from '../process/identity.ts';
 import { ProcessTree } from '../process/tree.ts';
 import { extendChain, type Link, lastLink } from '../store/chain.ts';
+import { Fingerprint } from '../task-agent/fingerprint.ts';
 import { Holder } from './holder.ts';
 
 /** One task's exclusive right to write the repository. */
@@ -27,6 +28,8 @@ export const Hold = z.object({
   leased: z.optional(z.boolean()),
   /** It is only to land reviewed work, so it ends with its claimant. */
   landing: z.optional(z.boolean()),
+  /** What task-agent's author was given, of which `base` has only the commit. */
+  inherited_from: z.optional(Fingerprint),
   /** The run that may be writing now. */
   scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
 });
@@ -36,7 +39,7 @@ const State = z.object({ holds: z.array(Hold) });
 
 /** What happened, and every hold that is open after it. So the last record alone gives the state. */
 export type LedgerEntry = {
-  record: 'claimed' | 'opened' | 'closed' | 'parked' | 'released' | 'completion_accepted';
+  record: 'adopted' | 'claimed' | 'opened' | 'closed' | 'parked' | 'released' | 'completion_accepted';
   holds: Hold[];
 } & Record<string, unknown>;
 

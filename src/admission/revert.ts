@@ -11,6 +11,9 @@ import type { Snapshot } from '../git/snapshot.ts';
 export function revertCommand(repository: Repository, base: Snapshot, last: Snapshot): string {
   const short = (id: string): string => id.slice(0, 12);
   const steps = [`cd ${shellQuote(repository.worktree)}`];
+  // A patch back to it could take the user's own uncommitted work along.
+  if (base.assumed)
+    return `${steps[0]} && git status -s && git diff ${short(base.head ?? base.tree)} # then undo it by hand`;
   const changes = changesIfStored(repository, base.tree, last.tree);
   // A file that was ignored at first, a `.env` say, looks new once it is unignored, and may have been there all along.
   const added = changes.flatMap(({ status, path }) => (status === 'A' ? path : []));

@@ -3,6 +3,7 @@ import { findRepository, type Repository } from '../git/repository.ts';
 import { isBackAt, type Snapshot } from '../git/snapshot.ts';
 import { combined, liveness } from '../process/identity.ts';
 import { treeLiveness } from '../process/tree.ts';
+import { isUnchanged, takeFingerprint } from '../task-agent/fingerprint.ts';
 import { type Claim, liveClaim } from '../tasks/claims.ts';
 import { measure } from '../workspace/measure.ts';
 import { findHolder, workspaceOf } from './holder.ts';
@@ -31,7 +32,10 @@ export function standingOf(hold: Hold, repository: Repository): Standing {
   if (claim) return { kind: 'claimed', claim };
   const worktree = worktreeOf(hold, repository);
   const now = worktree && measure(workspaceOf(hold.holder, repository), worktree, { keep: false, known: hold.last });
-  return now && isBackAt(hold.base, now) ? { kind: 'lapsed', reason: emptyReason(hold) } : { kind: 'unreviewed', now };
+  const old = hold.inherited_from;
+  const isBack =
+    now && (isBackAt(hold.base, now) || (old?.head === now.head && isUnchanged(old, takeFingerprint(worktree))));
+  return isBack ? { kind: 'lapsed', reason: emptyReason(hold) } : { kind: 'unreviewed', now };
 }
 
 export function emptyReason(hold: Hold): ReleaseReason {

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { asTaskgateError, type ErrorKind, TaskgateError } from '../core/errors.ts';
+import { runAsTaskAgent, startedAsTaskAgent } from './commands/old-names.ts';
 import { cliContext } from './context.ts';
 import { printJson, printText, STDERR } from './output.ts';
 import { buildProgram } from './program.ts';
@@ -13,6 +14,7 @@ async function main(argv: string[]): Promise<void> {
       await (await import('../operations/serving/apart.ts')).callMain((root) => cliContext(root, undefined)),
     );
   try {
+    if (startedAsTaskAgent()) return await runAsTaskAgent(argv);
     await (await buildProgram(argv)).parseAsync(argv, { from: 'user' });
   } catch (thrown) {
     if (thrown instanceof CommanderError && /^commander\.(help|version)/.test(thrown.code)) {

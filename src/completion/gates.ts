@@ -12,6 +12,7 @@ export const Gate = z.object({
     'deliverables_invalid',
     'check_not_passed',
     'review_not_approved',
+    'application_objects',
     'landing_refused',
     'not_landed',
     'status_not_completed',

@@ -24,6 +24,7 @@ const ERROR_KINDS = {
 
   agent_unavailable: 'refused',
   reviewer_unavailable: 'refused',
+  application_refused: 'refused',
   sandbox_unavailable: 'refused',
   supervision_unknown: 'refused',
   cannot_detach: 'refused',

@@ -20,6 +20,8 @@ export const Snapshot = z.object({
   committed: z.boolean(),
   /** While this stays the same, so does the snapshot. Null where `git status` cannot vouch for that. */
   stamp: z.nullable(z.string()),
+  /** A commit stands in for a state that was never stored, and may have had uncommitted work on top. */
+  assumed: z.optional(z.boolean()),
 });
 export type Snapshot = z.output<typeof Snapshot>;
 

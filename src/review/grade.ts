@@ -1,12 +1,19 @@
 import * as z from 'zod/mini';
 import { TaskgateError } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
+import type { Product } from './product.ts';
 import { type Criterion, type Finding, Verdict } from './verdict.ts';
 
 export const Grade = z.enum(['PASS', 'FAIL', 'PARTIAL', 'NOT_VERIFIED']);
 export type Grade = z.output<typeof Grade>;
 
-export type Graded = { decision: 'approved' | 'rework'; grade: Grade; criteria: Criterion[]; findings: Finding[] };
+export type Graded = {
+  decision: 'approved' | 'rework';
+  grade: Grade;
+  criteria: Criterion[];
+  findings: Finding[];
+  product?: Product;
+};
 
 /** An answer that decides nothing, and what to tell the reviewer when asking again. */
 export type Unusable = { problem: string };

@@ -34,6 +34,12 @@ export function pairReviewer(pairing: Pairing): Binding {
   const reviewer = declared ?? firstFit(pairing);
   const objection = objectionTo(reviewer, pairing);
   if (objection) refuse(objection);
+  const missing = reviewer.missing();
+  if (missing)
+    refuse(
+      `The reviewer ${reviewer.name} is not available, so no author was started. ${missing}`,
+      `${reviewer.name} is not installed`,
+    );
   return newBinding(author, assurance, {
     reviewer_runner: reviewer.name,
     reviewer_family: reviewer.family,
@@ -54,15 +60,17 @@ export function exemptLookup(author: Author, assurance: AssuranceChoice): Bindin
 }
 
 function firstFit(pairing: Pairing): Agent {
-  const fit = pairing.candidates.find((candidate) => !objectionTo(candidate, pairing));
+  const fit = pairing.candidates.find((candidate) => !objectionTo(candidate, pairing) && !candidate.missing());
   if (fit) return fit;
   const { author, assurance } = pairing;
   if (assurance.strategy === 'isolated_same_provider') {
     return refuse(`No agent of the ${author.family} family can review here. Install another, and drop \`assurance\`.`);
   }
+  const unknown = unknownFamily(author);
+  if (unknown) return refuse(unknown);
   return refuse(
-    unknownFamily(author) ??
-      `No reviewer of another family than ${author.name} is installed. Install ${author.name === 'claude' ? 'Codex' : 'Claude Code'}, or name an agent with --reviewer-runner. ${ONE_VENDOR}`,
+    `No reviewer of another family than ${author.name} is installed. Install ${author.name === 'claude' ? 'Codex' : 'Claude Code'}, or name an agent with --reviewer-runner. ${ONE_VENDOR}`,
+    `no reviewer for ${author.name} is installed`,
   );
 }
 
@@ -77,8 +85,7 @@ function objectionTo(reviewer: Agent, { author, earlierFamilies, assurance, decl
       return `The reviewer ${reviewer.name} is of the ${reviewer.family} family, and so is an author of this work. Name another with --reviewer-runner. ${ONE_VENDOR}`;
     }
   }
-  const missing = reviewer.missing();
-  return missing && `The reviewer ${reviewer.name} is not available, so no author was started. ${missing}`;
+  return undefined;
 }
 
 function unknownFamily({ name, family }: Author): string | undefined {
@@ -98,6 +105,7 @@ function newBinding(author: Author, assurance: AssuranceChoice, pair: Partial<Bi
   };
 }
 
-function refuse(message: string): never {
-  throw new TaskgateError('reviewer_unavailable', message);
+/** `outage` names the defect, where the machine is at fault and not the request. */
+function refuse(message: string, outage?: string): never {
+  throw new TaskgateError('reviewer_unavailable', message, outage ? { outage } : {});
 }

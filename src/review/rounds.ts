@@ -5,6 +5,8 @@ import { appendRecord, readRecords } from '../store/lines.ts';
 import type { TaskLocation } from '../tasks/task.ts';
 import { keepFindingIds } from './finding-ids.ts';
 import { Grade, type Graded } from './grade.ts';
+import { Product } from './product.ts';
+import { Scrutiny } from './scrutiny.ts';
 import { Subject } from './subject.ts';
 import { Criterion, Finding } from './verdict.ts';
 
@@ -22,6 +24,8 @@ export const Round = z.object({
   // task-agent's rounds have none of the rest.
   subject: z.optional(Subject),
   grade: z.optional(Grade),
+  scrutiny: z.optional(Scrutiny),
+  product: z.optional(Product),
   criteria: z.prefault(z.array(Criterion), []),
   findings: z.prefault(z.array(Finding), []),
 });
@@ -38,7 +42,7 @@ export function isApproval({ decision }: Round): boolean {
 /** Records a review run's decision once, however often that run is finalised. */
 export function recordRound(
   task: TaskLocation,
-  review: { runId: string; agent: string; family: string; subject: Subject },
+  review: { runId: string; agent: string; family: string; subject: Subject; scrutiny?: Scrutiny | undefined },
   graded: Graded,
 ): Round {
   const rounds = readRounds(task);
@@ -60,6 +64,7 @@ export function recordRound(
     findings,
     repeated_finding_ids,
     subject: review.subject,
+    scrutiny: review.scrutiny,
   };
   const warning = repeated_finding_ids.length > 0 ? `Raised before: ${repeated_finding_ids.join(', ')}` : null;
   appendRecord(join(task.dir, ROUNDS_FILE), { schema_version: 1, ...round, finding_ids, warning });

@@ -39,6 +39,24 @@ export const runCommands: CommandGroup = {
       view: launchView,
       failed: hasFailed,
     }),
+    'product-review': command({
+      operation: 'run_product_review',
+      arguments: '<task>',
+      flags: { repos, packet: '--packet <file>' },
+      view: launchView,
+      failed: hasFailed,
+    }),
+    'review-candidate': command({
+      operation: 'run_review_candidate',
+      arguments: '<task>',
+      flags: { repos },
+      view: launchView,
+      failed: (output) =>
+        'run' in output &&
+        output.run !== 'running' &&
+        output.status !== 'completed' &&
+        output.status_detail !== 'gates_failed',
+    }),
     submit: command({
       operation: 'task_submit',
       arguments: '<task>',

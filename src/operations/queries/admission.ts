@@ -1,8 +1,9 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { Blocker, blockersFor } from '../../admission/blockers.ts';
+import { Blocker } from '../../admission/blockers.ts';
 import { optional } from '../../core/schema.ts';
 import { requireRepository } from '../../git/repository.ts';
+import { allBlockers } from '../../runs/inherit/blockers.ts';
 import { filled, task } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
 import { taskAt } from '../runs/find.ts';
@@ -22,7 +23,7 @@ export const admission = defineOperation({
   run(input, context) {
     const task = taskAt(context, input.task);
     const repository = requireRepository(resolve(context.cwd, input.repo ?? task.repos[0] ?? '.'));
-    const blockers = blockersFor(task, repository);
+    const blockers = allBlockers(task, repository);
     return {
       schema_version: 1 as const,
       task_dir: task.dir,

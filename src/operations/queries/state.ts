@@ -5,6 +5,7 @@ import { Gate } from '../../completion/gates.ts';
 import { fingerprintOf } from '../../git/snapshot.ts';
 import type { Liveness } from '../../process/identity.ts';
 import { ReviewStatus } from '../../review/status.ts';
+import { inheritedWrites } from '../../runs/inherit/blockers.ts';
 import { repositoriesOf } from '../../runs/launch/repositories.ts';
 import { readRunnerFile } from '../../runs/records/runner-file.ts';
 import { readStatusFile } from '../../runs/records/status-file.ts';
@@ -84,7 +85,8 @@ function allGates({ work, gates }: Inspection): Gate[] {
 }
 
 function outstandingWrites({ work, supervision }: Inspection): object[] {
-  if (!supervision.launch || work.receipt) return [];
+  if (!supervision.launch) return inheritedWrites(work.task);
+  if (work.receipt) return [];
   return repositoriesOf(work.task, supervision.launch).flatMap((repository) => {
     const hold = holdOf(repository, work.task);
     return (
@@ -98,8 +100,8 @@ function describeSupervision({ work, supervision }: Inspection): object {
   const { launch, run, watcher, child, any } = supervision;
   const file = readRunnerFile(work.task);
   const processes = [
-    { role: 'child', pid: run?.processes.root.pid, liveness: child },
-    { role: 'watcher', pid: launch?.watcher.pid, liveness: watcher },
+    { role: 'child', pid: run?.processes.root.pid ?? file.pid, liveness: child },
+    { role: 'watcher', pid: launch?.watcher.pid ?? file.watcher_pid, liveness: watcher },
   ].flatMap(({ liveness, ...process }) => (liveness === 'dead' ? [] : { ...process, evidence: EVIDENCE[liveness] }));
   const recorded = Object.fromEntries(RUNNER_KEYS.map((key) => [key, file[key] ?? null]));
   return { live: any !== 'dead', liveness: any, processes, dry_run: file.dry_run === true, ...recorded };

@@ -5,6 +5,7 @@ import { withoutAgentMarkers } from '../../agents/caller.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { described, optional } from '../../core/schema.ts';
 import { requireRepository } from '../../git/repository.ts';
+import { adoptOldWork } from '../../runs/inherit/adopt.ts';
 import { settle } from '../../runs/launch/settle.ts';
 import { stopRun } from '../../runs/launch/stop.ts';
 import { blocked } from '../../runs/records/launch.ts';
@@ -13,6 +14,7 @@ import { Summary, summarise } from '../../runs/report/summary.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
 import { honourReceipt, issueReceipt } from '../../runs/steps/complete.ts';
 import { assertIdle } from '../../runs/watch/take.ts';
+import { readOldRunner } from '../../task-agent/runner.ts';
 import { filled, ref, task } from '../backlog/inputs.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { taskAt } from './find.ts';
@@ -24,7 +26,7 @@ export const stop = defineOperation({
   output: z.extend(Summary, { stopped_pid: z.nullable(z.number()) }),
   async run(input, context) {
     const task = taskAt(context, input.task);
-    const stopped_pid = supervisionOf(task).run?.processes.root.pid ?? null;
+    const stopped_pid = supervisionOf(task).run?.processes.root.pid ?? readOldRunner(task)?.pid ?? null;
     if (await stopRun(task, context.actor)) return { ...summarise(task), stopped_pid };
     throw new TaskgateError('not_running', `Task ${task.id} is not running. See \`taskgate status ${task.id}\`.`);
   },
@@ -37,6 +39,7 @@ export const accept = defineOperation({
     assertPerson(context);
     const task = taskAt(context, input.task);
     const { id } = task;
+    await adoptOldWork(task);
     const launch = assertIdle(task);
     if (supervisionOf(task).child === 'alive') throw alreadyRunning(task);
     if (!launch)

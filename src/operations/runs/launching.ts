@@ -1,5 +1,8 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
+import { TaskgateError } from '../../core/errors.ts';
+import { adoptOldWork } from '../../runs/inherit/adopt.ts';
+import { oldRepositories } from '../../runs/inherit/launch.ts';
 import { assertCanDetach, startWatcher } from '../../runs/launch/launch.ts';
 import { type LaunchRequest, planLaunch } from '../../runs/launch/plan.ts';
 import { assertAdmissible, assertLaunchable, assertRunnable } from '../../runs/launch/preflight.ts';
@@ -11,6 +14,7 @@ import { Summary, summarise } from '../../runs/report/summary.ts';
 import { assertIdle } from '../../runs/watch/take.ts';
 import { readTask, type Task, type TaskLocation } from '../../tasks/task.ts';
 import type { Context } from '../operation.ts';
+import { announceRefusal, type ExtensionInput, extendPlan } from './extensions.ts';
 
 export const DryRun = z.object({
   dry_run: z.literal(true),
@@ -26,12 +30,13 @@ export const DryRun = z.object({
 export const Launched = z.union([Summary, DryRun]);
 export type Launched = z.output<typeof Launched>;
 
-export type LaunchInput = Omit<LaunchRequest, 'goal' | 'root' | 'cwd' | 'env' | 'actor'> & {
-  foreground?: boolean | undefined;
-  dry_run?: boolean | undefined;
-  /** Wait for the end, and tell what happens meanwhile. */
-  follow?: boolean;
-};
+export type LaunchInput = Omit<LaunchRequest, 'goal' | 'root' | 'cwd' | 'env' | 'actor'> &
+  ExtensionInput & {
+    foreground?: boolean | undefined;
+    dry_run?: boolean | undefined;
+    /** Wait for the end, and tell what happens meanwhile. */
+    follow?: boolean;
+  };
 
 /** The one way that `run`, `author`, `review` and `submit` start a task. */
 export async function launchTask(
@@ -40,36 +45,33 @@ export async function launchTask(
   input: LaunchInput,
   context: Context,
 ): Promise<Launched> {
-  const task = input.dry_run ? readTask(location) : await recovered(location, context);
+  const task = input.dry_run ? withOldRepositories(readTask(location)) : await recovered(location, context);
   if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed')
     return summarise(task);
   assertIdle(task);
   assertLaunchable(task, goal);
-  const plan = prepareLaunch(task, goal, input, context);
+  const plan = await reportingOutage(task, input, context, () => prepareLaunch(task, goal, input, context));
   if (!input.dry_run) return startAndFollow(task, plan, input, context);
   assertAdmissible(task, plan);
   return describePlan(plan, task.id);
 }
 
 /** With only a root, it is for a task that does not exist yet. */
-export function prepareLaunch(
-  target: Task | { root: string },
-  goal: Goal,
-  input: LaunchInput,
-  { cwd, env, actor }: Context,
-): Plan {
+export function prepareLaunch(target: Task | { root: string }, goal: Goal, input: LaunchInput, context: Context): Plan {
+  const { cwd, env, actor } = context;
+  const task = 'dir' in target ? target : undefined;
   if (!input.follow && !input.foreground && !input.dry_run) assertCanDetach(env);
   const assurance_config = input.assurance_config && resolve(cwd, input.assurance_config);
   const request = { ...input, assurance_config, goal, root: target.root, cwd, env, actor };
-  const plan = planLaunch(request, 'dir' in target ? target : undefined);
+  const plan = planLaunch(request, task);
   assertRunnable(target.root, plan);
-  return plan;
+  return extendPlan(plan, task, input, context);
 }
 
 export async function startAndFollow(
   task: Task,
   plan: Plan,
-  input: Pick<LaunchInput, 'follow' | 'foreground'> & { reattaching?: boolean },
+  input: Pick<LaunchInput, 'follow' | 'foreground' | 'destination'> & { reattaching?: boolean },
   context: Context,
 ): Promise<Summary> {
   const follows = input.follow || input.foreground;
@@ -77,7 +79,7 @@ export async function startAndFollow(
   const signal = follows ? (context.signal ?? new AbortController().signal) : undefined;
   const skip = readJournal(task).runs.length;
   const foreground = input.foreground ? signal : undefined;
-  const watcher = await startWatcher(task, plan, { env: context.env, foreground, reattaching: input.reattaching });
+  const watcher = await startWatcher(task, plan, { ...input, env: context.env, foreground });
   try {
     await watcher.underWay;
     for (const text of [...(follows ? [introduce(task, plan)] : []), ...notices(plan)])
@@ -119,11 +121,29 @@ export function describePlan(plan: Plan, id: number | null): z.output<typeof Dry
   };
 }
 
-/** The task, once any completion that a killed watcher had begun is finished. */
+/** The task, once task-agent's work is adopted and any completion that a killed watcher had begun is finished. */
 export async function recovered(location: TaskLocation, { actor }: Context): Promise<Task> {
+  await adoptOldWork(location);
   const task = readTask(location);
   if (!readLaunch(task)) return task;
   return (await import('../../runs/launch/settle.ts')).finishCompletion(task, actor);
+}
+
+/** A dry run adopts nothing, so it has no earlier launch to take them from. */
+function withOldRepositories(task: Task): Task {
+  return { ...task, repos: [...oldRepositories(task).map(({ worktree }) => worktree), ...task.repos] };
+}
+
+async function reportingOutage(task: Task, input: LaunchInput, context: Context, prepare: () => Plan): Promise<Plan> {
+  try {
+    return prepare();
+  } catch (error) {
+    if (!(error instanceof TaskgateError) || typeof error.details.outage !== 'string' || input.dry_run) throw error;
+    const { fileOutage } = await import('../../review/outage.ts');
+    const filed = await fileOutage(task, { defect: error.details.outage, detail: error.message }, context.actor);
+    announceRefusal(task, input, context, error.message);
+    throw new TaskgateError(error.code, `${error.message}\n${filed}`, error.details);
+  }
 }
 
 function introduce({ id, title }: Task, plan: Plan): string {

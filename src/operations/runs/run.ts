@@ -8,6 +8,7 @@ import { readTask, type Task, type TaskLocation } from '../../tasks/task.ts';
 import { workspaceOrNew } from '../../workspace/workspace.ts';
 import { filled } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
+import { assertUnextended, extensionInputs } from './extensions.ts';
 import { authoring } from './inputs.ts';
 import { describePlan, Launched, launchTask, prepareLaunch, recovered, startAndFollow } from './launching.ts';
 
@@ -15,6 +16,7 @@ export const run = defineOperation({
   input: z.strictObject({
     task: described(z.union([filled(), z.int()]), "a task's number, folder, path or uid; or the title of a new task"),
     ...authoring,
+    ...extensionInputs,
     isolate: optional(z.boolean(), 'work in a private checkout, and land the result on the current branch'),
     detach: optional(z.boolean(), 'return once it is under way'),
   }),
@@ -25,9 +27,11 @@ export const run = defineOperation({
     const existing = findExisting(workspace.root, String(wanted), context.cwd);
     const runIsolated = async (task: Task): Promise<Launched> =>
       (await import('../drain/single.ts')).runIsolated(task, input, context);
+    if (isolate) assertUnextended(input);
     if (existing) {
       const task = input.dry_run ? readTask(existing) : await recovered(existing, context);
       const isIsolated = unfinishedLaunch(task)?.plan.isolation || (isolate && task.status !== 'completed');
+      if (isIsolated) assertUnextended(input);
       return isIsolated ? runIsolated(task) : launchTask(task, 'run', input, context);
     }
 

@@ -3,6 +3,8 @@ import { failingGates, type Gate, listGates } from '../../completion/gates.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { isBackAt } from '../../git/snapshot.ts';
+import { askApplication } from '../../runs/extensions/completion.ts';
+import { adoptOldWork } from '../../runs/inherit/adopt.ts';
 import { settle } from '../../runs/launch/settle.ts';
 import { stopRun } from '../../runs/launch/stop.ts';
 import { readJournal } from '../../runs/records/journal.ts';
@@ -11,6 +13,7 @@ import { readLaunch } from '../../runs/records/runner-file.ts';
 import { inspect } from '../../runs/report/gates.ts';
 import { honourReceipt, issueReceipt } from '../../runs/steps/complete.ts';
 import { assertIdle } from '../../runs/watch/take.ts';
+import { readOldRunner } from '../../task-agent/runner.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Context } from '../operation.ts';
 
@@ -34,6 +37,7 @@ export async function recordCompletion(task: Task, { actor }: Context): Promise<
       const work = look();
       if (!work.binding) return { status: 'completed', detail: null, message: 'Completed with no author.' };
       failing = failingGates(work);
+      if (failing.length === 0) failing = askApplication(owner, work);
       if (failing.length > 0) return blocked('gates_failed', `It cannot complete yet:${listGates(failing)}`);
       return honourReceipt(owner, issueReceipt(work, owner.launch));
     },
@@ -43,6 +47,7 @@ export async function recordCompletion(task: Task, { actor }: Context): Promise<
 
 export async function recordCancellation(task: Task, context: Context): Promise<void> {
   await stopRun(task, context.actor);
+  if (readOldRunner(task)) await adoptOldWork(task);
   const stopped = readLaunch(task);
   if (!stopped || stopped.ending?.status === 'completed') return;
   if (stopped.ending?.status !== 'cancelled')

@@ -16,6 +16,16 @@ export const runOperations = {
     access: 'execute',
     load: async () => (await import('./steps.ts')).review,
   },
+  run_product_review: {
+    summary: 'Review, with a verdict on the product in use',
+    access: 'execute',
+    load: async () => (await import('./scrutiny.ts')).productReview,
+  },
+  run_review_candidate: {
+    summary: 'Review, with a verdict on each hard constraint',
+    access: 'execute',
+    load: async () => (await import('./scrutiny.ts')).reviewCandidate,
+  },
   task_submit: {
     summary: 'Hand work done outside Taskgate to the checks and a reviewer',
     access: 'execute',

@@ -9,7 +9,7 @@ import type { Snapshot } from '../../git/snapshot.ts';
 import { type Binding, readBindings } from '../../review/binding.ts';
 import { authorsFindings } from '../../review/findings-file.ts';
 import { type Round, readRounds } from '../../review/rounds.ts';
-import { reviewStatus } from '../../review/status.ts';
+import { type ReviewFacts, reviewStatus } from '../../review/status.ts';
 import type { Subject } from '../../review/subject.ts';
 import { readTail } from '../../store/read.ts';
 import type { Task } from '../../tasks/task.ts';
@@ -32,6 +32,7 @@ export type Work = History &
     /** The subject that an approval must name. It differs only after a clean merge. */
     reviewed: Subject;
     progressKey: string;
+    byOldRule: ReviewFacts['byOldRule'];
   };
 
 /** Without `keep` this writes nothing. */
@@ -57,10 +58,16 @@ export function observe(
     deliverables: deliverablesDigest(task.dir, findings),
   };
   const reviewed = reviewedSubject(subject, launch?.landing);
+  // The application records this evidence itself, once every other gate has passed.
+  const deferred = launch?.plan.application?.evidence_ids ?? [];
+  const authorsContract = { ...contract, evidence: contract.evidence.filter(({ id }) => !deferred.includes(id)) };
+  const hasOwnAuthor =
+    binding?.pair.outside_author || history.runs.some((run) => run.kind === 'author' && !run.inherited);
+  const byOldRule = hasOwnAuthor ? undefined : task;
   const paperwork = [
     ...ownFilesGate(history.runs, snapshots),
     ...landingGates(subject, repositories[0], launch?.landing),
-    ...paperworkGates(task, contract, binding),
+    ...paperworkGates(task, authorsContract, binding),
   ];
   // A check that was required at the launch stays required, even if something has since removed it.
   const commands = new Set([...contract.checks, ...(launch && !launch.ending ? launch.plan.required_checks : [])]);
@@ -77,7 +84,8 @@ export function observe(
     paperwork,
     checks: [...commands].map((command) => checkState(command, history.runs, subject)),
     reviewed,
-    review: reviewStatus({ binding, rounds, subject: reviewed }),
+    byOldRule,
+    review: reviewStatus({ binding, rounds, subject: reviewed, asked: launch?.plan.scrutiny, byOldRule }),
     progressKey: digest(JSON.stringify([subject, paperwork, evidence])),
   };
 }

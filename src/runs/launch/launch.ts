@@ -10,24 +10,27 @@ export type Manner = {
   /** Supervise in this process, which then stops the run when it is interrupted. */
   foreground?: AbortSignal | undefined;
   reattaching?: boolean | undefined;
+  /** For the application. It goes to the watcher down a pipe, and is never stored. */
+  destination?: string | null | undefined;
 };
 
 /** Hands a planned launch to its watcher. */
 export async function startWatcher(
   task: Task,
   plan: Plan,
-  { env, foreground, reattaching = false }: Manner,
+  { env, foreground, reattaching = false, destination = null }: Manner,
 ): Promise<Supervisor> {
   const { id, root, folder } = task;
   if (!foreground) {
     return detach({
       ...{ command: WATCHER_COMMAND, name: String(id), cwd: root, env },
-      assignment: (boundary) => ({ root, folder, plan, boundary, reattaching }),
+      assignment: (boundary) => ({ root, folder, plan, boundary, reattaching, destination }),
       remedy: `continue with \`taskgate run ${id}\``,
     });
   }
   const [{ FOREGROUND, takeTask }, { drive }] = [await import('../watch/take.ts'), await import('../watch/drive.ts')];
   const owner = await takeTask(task, plan, FOREGROUND, reattaching);
+  owner.destination = destination;
   foreground.addEventListener('abort', () => owner.stop());
   if (foreground.aborted) owner.stop();
   const underWay = deferred<void>();

@@ -6,6 +6,8 @@ import { TaskgateError } from '../../core/errors.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Binding, needsReviewer, readBindings } from '../../review/binding.ts';
 import { type Author, exemptLookup } from '../../review/pairing.ts';
+import type { Scrutiny } from '../../review/scrutiny.ts';
+import { wasCompletedAfter } from '../../task-agent/approval.ts';
 import type { Task } from '../../tasks/task.ts';
 import { readSettings, type Settings } from '../../workspace/settings.ts';
 import type { Isolation } from '../records/isolation.ts';
@@ -32,6 +34,7 @@ export type LaunchRequest = Casting['flags'] & {
   /** A drain reads the settings once, for all its tasks. */
   settings?: Settings;
   isolated?: { isolation: Isolation; checkout: Repository };
+  scrutiny?: Scrutiny;
   /** An author that the engine did not start. */
   outside?: Author & { base?: string | undefined };
 };
@@ -96,6 +99,8 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
     ...{ goal, repositories, sandbox_mode, binding, ...origin },
     isolation: request.isolated?.isolation,
     actor: request.actor,
+    application: last?.plan.application,
+    scrutiny: request.scrutiny ? { ...last?.plan.scrutiny, ...request.scrutiny } : last?.plan.scrutiny,
     models: { author: modelFor('author', request.model), reviewer: modelFor('reviewer', request.reviewer_model) },
     added_checks: checks,
     required_checks: [...new Set([...(contract?.checks ?? settings.checks), ...checks])],
@@ -111,6 +116,7 @@ export function unfinishedLaunch(task: Task): Launch | undefined {
 export function unfinishedBindings(task: Task): Binding[] {
   const bindings = readBindings(task);
   const settled = readReceipts(task).at(-1)?.admission_id;
+  if (!settled) return bindings.filter(({ evaluated_at }) => !wasCompletedAfter(task, evaluated_at));
   return bindings.slice(bindings.findIndex(({ admission_id }) => admission_id === settled) + 1);
 }
 

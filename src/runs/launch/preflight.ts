@@ -1,11 +1,12 @@
-import { blockersFor, refusal } from '../../admission/blockers.ts';
+import { refusal } from '../../admission/blockers.ts';
 import { TaskgateError } from '../../core/errors.ts';
-import { needsReviewer } from '../../review/binding.ts';
+import { needsReviewer, sameFamily } from '../../review/binding.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
 import { liveClaim } from '../../tasks/claims.ts';
 import { unmetBlockers } from '../../tasks/graph.ts';
 import { describeBlockers, lookupOnDisk } from '../../tasks/ready.ts';
 import type { Task } from '../../tasks/task.ts';
+import { allBlockers } from '../inherit/blockers.ts';
 import { guidanceFor } from '../prompts/guidance.ts';
 import { type Goal, type Plan, takesHolds } from '../records/launch.ts';
 import { agentFor, isConfined } from '../steps/prepare.ts';
@@ -40,8 +41,12 @@ export function assertRunnable(root: string, plan: Plan): void {
     const agent = agentFor(role, plan);
     const missing = agent.missing();
     if (missing)
-      throw new TaskgateError('reviewer_unavailable', `The bound ${role} ${agent.name} is not available. ${missing}`);
-    if (agent.family !== plan.binding.pair[`${role}_family`]) {
+      throw new TaskgateError(
+        'reviewer_unavailable',
+        `The bound ${role} ${agent.name} is not available. ${missing}`,
+        role === 'reviewer' ? { outage: `${agent.name} is not installed` } : {},
+      );
+    if (!sameFamily(agent.family, plan.binding.pair[`${role}_family`])) {
       throw new TaskgateError(
         'reviewer_unavailable',
         `${agent.name} is no longer of the family that it was bound as. Restore it in taskgate.yaml.`,
@@ -56,7 +61,7 @@ export function assertRunnable(root: string, plan: Plan): void {
 /** A look ahead only. The ledger's append is what decides. */
 export function assertAdmissible(applicant: Task | { root: string }, plan: Plan): void {
   const blockers = takesHolds(plan)
-    ? plan.repositories.flatMap((repository) => blockersFor(applicant, repository))
+    ? plan.repositories.flatMap((repository) => allBlockers(applicant, repository))
     : [];
   if (blockers.length > 0) throw refusal(blockers);
 }

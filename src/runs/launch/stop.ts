@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { TaskgateError } from '../../core/errors.ts';
 import { signal } from '../../process/terminate.ts';
 import type { Task } from '../../tasks/task.ts';
+import { stopOldRun } from '../inherit/processes.ts';
 import { blocked, type Launch } from '../records/launch.ts';
 import { readLaunch, watcherLiveness } from '../records/runner-file.ts';
 import { unfinishedRun } from '../watch/adopt.ts';
@@ -15,6 +16,7 @@ const WATCHER_GRACE_MS = 8000;
 /** Returns only once the watcher has given the task up and every process of its run is gone. False if none was there. */
 export async function stopRun(task: Task, actor: string): Promise<boolean> {
   const launch = readLaunch(task);
+  if (!launch && (await stopOldRun(task))) return true;
   const wasWatched = !!launch && watcherLiveness(launch) === 'alive';
   if (wasWatched) await dismissWatcher(task, launch);
   const left = assertIdle(task);

@@ -48,6 +48,7 @@ export function thingsToMend(work: Work, launch: Launch): string {
       section(
         'The reviewer asked for rework',
         describeRound(round),
+        !round.subject && 'Its findings are in findings.md, in your notebook.',
         'Mend every failed criterion and blocking finding.',
       ),
     work.reviewed !== work.subject &&

@@ -3,10 +3,12 @@ import { hasObject, writePatch } from '../../git/diff.ts';
 import type { Repository } from '../../git/repository.ts';
 import { nextFindingId } from '../../review/finding-ids.ts';
 import { describeRound } from '../../review/findings-file.ts';
+import { constraintCriteria, packetFile } from '../../review/scrutiny.ts';
 import type { Work } from '../decide/observe.ts';
 import type { Launch } from '../records/launch.ts';
 import { runFiles } from '../records/paths.ts';
 import { guidanceFor } from './guidance.ts';
+import productRules from './product.md';
 import { fenced, headOf, joinParts, list, type Part, section, standingInstructions, taskSection } from './shared.ts';
 import verdictRules from './verdict.md';
 
@@ -29,15 +31,26 @@ export function reviewerPrompt(work: Work, launch: Launch, setting: Setting): st
 function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Setting): Part {
   const { task, rounds, subject } = work;
   const reviewed = work.runs.findLast(({ outcome }) => outcome.kind === 'reviewed')?.subject;
+  const packet = plan.scrutiny?.packet;
   const diffs = (name: string, from: (string | undefined)[]): Part[] =>
     plan.repositories.map((repository, index) =>
-      describeDiff(repository, from[index], subject.trees[index], join(runDir, `${name}-${index + 1}.patch`)),
+      describeDiff(repository, from[index], subject.trees[index], join(runDir, `${name}-${index + 1}.patch`), !packet),
     );
   const ids = rounds.flatMap(({ findings }) => findings.map(({ id }) => id));
   return joinParts(
     guidanceFor('reviewer', task.root, plan.settings),
     standingInstructions(work, plan),
+    packet &&
+      section(
+        'The product',
+        productRules,
+        `The packet (${packet.digest}):\n\n${fenced(headOf(packetFile(task, packet)))}`,
+      ),
     taskSection(work, plan),
+    list(
+      'Judge each of these as a criterion too:',
+      constraintCriteria(plan.scrutiny, work.contract).map(({ id, text }) => `${id}: ${text}`),
+    ),
     section(
       'The change',
       ...diffs(
@@ -67,10 +80,17 @@ function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Set
   );
 }
 
-function describeDiff(repository: Repository, from: string | undefined, to: string | undefined, file: string): Part {
+function describeDiff(
+  repository: Repository,
+  from: string | undefined,
+  to: string | undefined,
+  file: string,
+  isInline: boolean,
+): Part {
   if (!from || !to) return undefined;
   if (from === to) return `Nothing changed in ${repository.worktree}.`;
   writePatch(repository, from, to, file);
+  if (!isInline) return `The diff of ${repository.worktree} is in ${file}. Read it once you have used the product.`;
   return `In ${repository.worktree}, \`git diff ${from} ${to}\`:\n\n${fenced(headOf(file, INLINE_DIFF_BYTES))}`;
 }
 

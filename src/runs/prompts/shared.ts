@@ -7,6 +7,7 @@ import { eachChunk } from '../../store/stream.ts';
 import { replaceFile } from '../../store/write.ts';
 import type { Work } from '../decide/observe.ts';
 import type { Plan } from '../records/launch.ts';
+import { INSTRUCTIONS_FILE } from '../records/paths.ts';
 
 const MAX_INSTRUCTION_BYTES = 64 * 1024;
 export const PREFERENCES_FILE = 'tasks/USER_PREFERENCES.md';
@@ -64,7 +65,7 @@ export function standingInstructions(work: Work, plan: Plan): Part {
 
 /** Kept as the first author found them, so that no author can write its reviewer's instructions. */
 function repositoryInstructions({ task, runs }: Work, { repositories }: Plan): string {
-  const kept = join(task.dir, '.runner/instructions.md');
+  const kept = join(task.dir, INSTRUCTIONS_FILE);
   if (runs.some(({ kind }) => kind === 'author')) return readText(kept) ?? '';
   const paths = repositories.flatMap(({ worktree }) =>
     ['AGENTS.md', 'CLAUDE.md']

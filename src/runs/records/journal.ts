@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { AgentKind, Failure, Session, Usage } from '../../agents/agent.ts';
+import { Pipeline } from '../../dev-pipeline/options.ts';
 import { Snapshot } from '../../git/snapshot.ts';
 import { ProcessTree } from '../../process/tree.ts';
+import { Scrutiny } from '../../review/scrutiny.ts';
 import { Subject } from '../../review/subject.ts';
 import { appendRecord, readRecords } from '../../store/lines.ts';
 import type { TaskLocation } from '../../tasks/task.ts';
@@ -31,6 +33,10 @@ export const Started = z.object({
   resumes: z.optional(Session),
   /** The ids that the reviewer was asked to judge. */
   criteria: z.optional(z.array(z.string())),
+  scrutiny: z.optional(Scrutiny),
+  pipeline: z.optional(Pipeline),
+  /** task-agent ran it. */
+  inherited: z.optional(z.boolean()),
   /** The author was told of something to mend. */
   mending: z.optional(z.boolean()),
   /** The binding that was made for this author. */

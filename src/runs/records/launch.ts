@@ -1,9 +1,13 @@
 import * as z from 'zod/mini';
+import type { Workflow } from '../../applications/api.ts';
+import { BoundApplication } from '../../applications/bound.ts';
+import { Pipeline } from '../../dev-pipeline/options.ts';
 import { Change } from '../../git/diff.ts';
 import { Repository } from '../../git/repository.ts';
 import { Snapshot } from '../../git/snapshot.ts';
 import { ProcessIdentity } from '../../process/identity.ts';
 import { Binding } from '../../review/binding.ts';
+import { Scrutiny } from '../../review/scrutiny.ts';
 import type { Settings } from '../../workspace/settings.ts';
 import { Isolation, Landing } from './isolation.ts';
 
@@ -30,6 +34,12 @@ export const Plan = z.object({
   /** Checks given on the command line, which become the task's own. */
   added_checks: z.array(z.string()),
   required_checks: z.array(z.string()),
+  scrutiny: z.optional(Scrutiny),
+  application: z.optional(BoundApplication),
+  /** dev-pipeline starts the author. */
+  pipeline: z.optional(Pipeline),
+  /** For dev-pipeline, or for the application's session. */
+  operation: z.optional(z.enum(['start', 'resume', 'retry'])),
   // Parsed when taskgate.yaml was read.
   settings: z.custom<Settings>((value) => typeof value === 'object' && value !== null),
 });
@@ -56,6 +66,11 @@ export const BlockReason = z.enum([
   'candidate_changed',
   'contract_changed',
   'processes_survived',
+  'waiting_for_quota',
+  'needs_decision',
+  'review_unavailable',
+  'application_blocked',
+  'application_failed',
   'engine_error',
 ]);
 export type BlockReason = z.output<typeof BlockReason>;
@@ -120,4 +135,8 @@ export function takesHolds(plan: Plan): boolean {
 /** The launch whose work is still to be finished, if there is one. */
 export function ifUnfinished(launch: Launch | undefined): Launch | undefined {
   return launch?.ending?.status === 'completed' || launch?.plan.goal === 'consult' ? undefined : launch;
+}
+
+export function workflowOf(plan: Plan): Workflow {
+  return plan.pipeline ? 'dev-pipeline' : 'standard';
 }

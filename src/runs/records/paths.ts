@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { TaskLocation } from '../../tasks/task.ts';
 
 export const RUNNER_FILE = '.runner/runner.json';
+export const INSTRUCTIONS_FILE = '.runner/instructions.md';
 export const JOURNAL_FILE = '.runner/journal.jsonl';
 
 export type RunFiles = Record<'dir' | 'stdin' | 'stdout' | 'stderr' | 'exit' | 'result', string>;

@@ -40,6 +40,18 @@ export function restoreRecords(task: TaskLocation, { files }: Seal): string[] {
   return altered;
 }
 
+/** The owner's own write during a sealed run. It names what had been tampered with until then. */
+export function writeUnderSeal(task: TaskLocation, seal: Seal | undefined, write: () => void): string[] {
+  const altered = seal ? restoreRecords(task, seal) : [];
+  write();
+  // The run goes on meanwhile, so nothing is read back but the one sealed file that the owner writes.
+  if (seal) {
+    seal.files[PHASES_FILE] = contentOf(join(task.dir, PHASES_FILE));
+    replaceFile(sealPath(task), JSON.stringify(seal));
+  }
+  return altered;
+}
+
 /** Synced, because a seal that came back after a power cut would undo the records written since. */
 export function removeSeal(task: TaskLocation): void {
   rmSync(sealPath(task), { force: true });

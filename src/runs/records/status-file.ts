@@ -23,5 +23,5 @@ export function readStatusFile({ dir }: TaskLocation): StatusFile {
 /** For the task's owner alone. What was true only of the last step is dropped. */
 export function publishStatus(task: TaskLocation, fields: StatusFile): void {
   const { activity, spent, exit_code, resets_at, completion_refusal, ...kept } = readStatusFile(task);
-  replaceJson(join(task.dir, 'status.json'), { ...kept, workflow: 'standard', ...fields, updated_at: timestamp() });
+  replaceJson(join(task.dir, 'status.json'), { workflow: 'standard', ...kept, ...fields, updated_at: timestamp() });
 }

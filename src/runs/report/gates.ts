@@ -1,12 +1,17 @@
 import { failingGates, type Gate } from '../../completion/gates.ts';
 import { reviewStatus } from '../../review/status.ts';
+import { readOldRunner } from '../../task-agent/runner.ts';
 import type { Task } from '../../tasks/task.ts';
 import { observe, type Work } from '../decide/observe.ts';
+import { applicationGates } from '../extensions/completion.ts';
 import { repositoriesOf } from '../launch/repositories.ts';
 import { readHistory } from '../records/history.ts';
 import { type Supervision, supervisionOf } from './supervision.ts';
 
 export type Inspection = { work: Work; supervision: Supervision; gates: Gate[] };
+
+/** task-agent had neither, so what it completed is not held to them. */
+const NEW_GATES = ['check_not_passed', 'deliverables_invalid'];
 
 /** Everything that keeps a task from completing now. It writes nothing. */
 export function inspect(task: Task): Inspection {
@@ -20,7 +25,10 @@ export function inspect(task: Task): Inspection {
   });
   if (receipt)
     return { work: { ...work, review: reviewStatus({ ...work, subject: receipt.subject }) }, supervision, gates: [] };
-  const gates = failingGates(work);
+  const isOldCompletion = !launch && task.status === 'completed' && !!readOldRunner(task);
+  const gates = [...failingGates(work), ...applicationGates(work, launch)].filter(
+    ({ gate }) => !(isOldCompletion && NEW_GATES.includes(gate)),
+  );
   if (launch?.plan.isolation)
     gates.push({ gate: 'not_landed', reason: `It has not landed on ${launch.plan.isolation.branch}.` });
   if (run || supervision.any !== 'dead') {

@@ -90,7 +90,7 @@ export function summarise(location: TaskLocation): Summary {
 }
 
 const MESSAGES = {
-  never: 'It has never been run.',
+  never: 'Taskgate has never run it.',
   running: 'Starting.',
   unwatched: 'Its watcher has died, and its agent is still running.',
   interrupted: 'Its watcher died before the work was finished. Nothing is lost.',

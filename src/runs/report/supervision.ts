@@ -1,6 +1,7 @@
 import { combined, type Liveness } from '../../process/identity.ts';
 import { treeLiveness } from '../../process/tree.ts';
 import type { TaskLocation } from '../../tasks/task.ts';
+import { oldLiveness } from '../inherit/processes.ts';
 import type { Started } from '../records/journal.ts';
 import type { Launch } from '../records/launch.ts';
 import { readLaunch, watcherLiveness } from '../records/runner-file.ts';
@@ -15,6 +16,8 @@ export type Supervision = { launch: Launch | undefined; run: Started | undefined
 export function supervisionOf(task: TaskLocation): Supervision {
   const launch = readLaunch(task);
   const run = launch && unfinishedRun(task);
-  const [watcher, child] = [watcherLiveness(launch), run ? treeLiveness(run.processes) : 'dead'];
+  const { watcher, child } = launch
+    ? { watcher: watcherLiveness(launch), child: run ? treeLiveness(run.processes) : ('dead' as const) }
+    : oldLiveness(task);
   return { launch, run, watcher, child, any: combined([watcher, child]) };
 }

@@ -36,7 +36,7 @@ export function treesStillMatch(task: Task, receipt: Receipt): boolean {
 
 function ofReview(task: Task, { admission_id, reviewer, subject, rounds, assurance, author }: Receipt): Recheck[] {
   const binding = readBindings(task).find((other) => other.admission_id === admission_id);
-  const status = reviewStatus({ binding, rounds: readRounds(task).slice(0, rounds), subject });
+  const status = reviewStatus({ binding, rounds: readRounds(task).slice(0, rounds), subject, byOldRule: task });
   const found: Recheck[] = [
     { what: 'The terms were bound before the work was judged', ok: !!binding && status.required === !!reviewer },
   ];

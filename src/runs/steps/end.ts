@@ -6,14 +6,19 @@ import { afterCompletion } from '../../tasks/completed.ts';
 import { enterPhase, readPhases } from '../../tasks/phases.ts';
 import { trace } from '../../tasks/trace.ts';
 import { updateTask } from '../../tasks/update.ts';
+import { announceEnding, outageBehind } from '../extensions/announce.ts';
 import { readHistory } from '../records/history.ts';
-import { awaitsCommand, type Ending, type Launch } from '../records/launch.ts';
+import { awaitsCommand, type BlockReason, type Ending, type Launch } from '../records/launch.ts';
 import { updateRunnerFile } from '../records/runner-file.ts';
 import { publishStatus } from '../records/status-file.ts';
 import type { Owner } from '../watch/owner.ts';
 import { unshieldSettings } from './settings-shield.ts';
 
 const MAX_LISTED_CHANGES = 200;
+const REPORTED_STATES: Partial<Record<BlockReason, string>> = {
+  waiting_for_quota: 'waiting_for_quota',
+  application_failed: 'failed',
+};
 
 /** Records how a launch ended and gives up the task. runner.json comes last: until then, this can be done again. */
 export async function endLaunch(owner: Owner, wanted: Ending): Promise<void> {
@@ -31,14 +36,16 @@ export async function endLaunch(owner: Owner, wanted: Ending): Promise<void> {
     await unshieldSettings(task, repository);
     await (isCancelled ? releaseCancelled : park)(repository, task);
   }
-  if (!awaitsCommand(ending)) enterPhase(task, state, { state: ending.detail ?? ending.status });
+  // dev-pipeline has said that its attempt failed, which tells more than `blocked`.
+  const hasFailed = state === 'blocked' && readPhases(task).phase === 'failed';
+  if (!awaitsCommand(ending) && !hasFailed) enterPhase(task, state, { state: ending.detail ?? ending.status });
   if (task.status === 'completed') await afterCompletion(task, plan.actor);
 
   const { runs, receipt } = readHistory(task, launch);
   const [last, round] = [runs.at(-1), readRounds(task).at(-1)];
   const exit_code = last?.exit_code ?? null;
   publishStatus(task, {
-    state,
+    state: hasFailed ? 'failed' : ((ending.detail && REPORTED_STATES[ending.detail]) ?? state),
     current_step: ending.message,
     phase: readPhases(task).phase,
     exit_code,
@@ -46,6 +53,9 @@ export async function endLaunch(owner: Owner, wanted: Ending): Promise<void> {
     review_result: round?.decision,
   });
   trace(task, `${ending.detail ? `Blocked (${ending.detail}). ` : ''}${ending.message}`);
+  const outage = outageBehind(ending, last);
+  if (outage) trace(task, await (await import('../../review/outage.ts')).fileOutage(task, outage, plan.actor));
+  announceEnding(owner, ending, receipt?.receipt_id);
   const changes = changesOf(launch, receipt?.subject.trees ?? last?.after.map(({ tree }) => tree) ?? []);
   await updateRunnerFile(task, {
     finished_at: timestamp(),

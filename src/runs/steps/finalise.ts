@@ -8,6 +8,9 @@ import { jsonText } from '../../store/write.ts';
 import { trace } from '../../tasks/trace.ts';
 import { measure } from '../../workspace/measure.ts';
 import { spentIn } from '../decide/facts.ts';
+import { announceOutcome } from '../extensions/announce.ts';
+import { disposition } from '../extensions/application.ts';
+import { watchPipeline } from '../extensions/pipeline.ts';
 import { readHistory } from '../records/history.ts';
 import { type Finished, type Outcome, writeJournal } from '../records/journal.ts';
 import { type RunFiles, runFiles } from '../records/paths.ts';
@@ -31,7 +34,8 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
   const { task, launch } = owner;
   const { run, seal } = running;
   const earlier = readHistory(task, launch).runs;
-  const watched = await supervise(owner, running, spentIn(earlier, launch));
+  const pipeline = watchPipeline(owner, running);
+  const watched = await supervise(owner, running, spentIn(earlier, launch), pipeline);
   if (watched.halt?.detail === 'processes_survived')
     throw new TaskgateError('processes_survived', watched.halt.message);
 
@@ -52,7 +56,8 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     ...watched.commands,
   ];
   const ended = howItEnded(owner, running, watched);
-  const { outcome, notes } = judge(judged, ended, commands);
+  const overruled = pipeline ? pipeline.conclude(ended) : disposition(owner, run, ended);
+  const { outcome, notes } = overruled ? { outcome: overruled, notes: [] } : judge(judged, ended, commands);
 
   if (run.admission_id && outcome.kind === 'interrupted' && !outcome.began) annul(task, run.admission_id);
   for (const [index, repository] of repositories.entries()) {
@@ -80,6 +85,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     files.result,
     jsonText({ ...finished, last_message: ended.conclusion?.text.slice(0, MAX_MESSAGE_CHARS) }),
   );
+  announceOutcome(owner, run, outcome);
   writeJournal(task, finished);
   trace(task, describeOutcome({ ...run, ...finished }), ...finished.notes);
   if (run.notebook && !watched.mirror?.skipped.size) removeNotebook(run.notebook);

@@ -5,6 +5,7 @@ import type { Snapshot } from '../../git/snapshot.ts';
 import { evidenceChecker } from '../../review/evidence.ts';
 import { writeFindings } from '../../review/findings-file.ts';
 import { gradeAnswer } from '../../review/grade.ts';
+import { gradeProduct, writeProductReport } from '../../review/product.ts';
 import { readRounds, recordRound } from '../../review/rounds.ts';
 import { describeFinding } from '../../review/verdict.ts';
 import { readTask } from '../../tasks/task.ts';
@@ -64,11 +65,17 @@ export function judgeReview(
     ],
     notebook: run.notebook,
   });
-  const graded = gradeAnswer(answer, run.criteria ?? [], confirms);
+  const ofCode = gradeAnswer(answer, run.criteria ?? [], confirms);
+  const graded = run.scrutiny?.packet ? gradeProduct(ofCode, answer, confirms) : ofCode;
   if ('problem' in graded) return { outcome: { kind: 'unusable_verdict', problem: graded.problem }, notes: [] };
 
   const reviewer = { agent: run.agent?.name ?? '', family: run.agent?.family ?? '' };
-  const round = recordRound(task, { runId: run.run_id, ...reviewer, subject: run.subject }, graded);
+  const round = recordRound(
+    task,
+    { runId: run.run_id, ...reviewer, subject: run.subject, scrutiny: run.scrutiny },
+    graded,
+  );
+  if (round.product) writeProductReport(task, round.product);
   writeFindings(task, readRounds(task));
   const notes = [
     ...round.criteria.flatMap(({ id, status, evidence }) => (status === 'PASS' ? [] : `${id} ${status}: ${evidence}`)),

@@ -5,6 +5,8 @@ import { withoutAgentMarkers } from '../../agents/caller.ts';
 import { leaveNotes } from '../../agents/launch.ts';
 import { findAgent } from '../../agents/registry.ts';
 import { withoutRepositoryVariables } from '../../git/git.ts';
+import { ProductVerdict } from '../../review/product.ts';
+import { constraintCriteria } from '../../review/scrutiny.ts';
 import { answerSchemaOf, Verdict } from '../../review/verdict.ts';
 import { confine } from '../../sandbox/confine.ts';
 import { spentIn } from '../decide/facts.ts';
@@ -20,7 +22,17 @@ import { confinementFor } from './protection.ts';
 /** A run that is ready to be spawned. */
 export type Prepared = { invocation: Invocation } & Pick<
   Started,
-  'title' | 'confined' | 'command' | 'setup' | 'agent' | 'notebook' | 'resumes' | 'mending' | 'criteria'
+  | 'title'
+  | 'confined'
+  | 'command'
+  | 'setup'
+  | 'agent'
+  | 'notebook'
+  | 'resumes'
+  | 'mending'
+  | 'criteria'
+  | 'scrutiny'
+  | 'pipeline'
 >;
 
 /** Something to ask a read-only agent. `of` is the side of the binding that answers it. */
@@ -31,7 +43,8 @@ export type Question = {
   answer: z.ZodMiniType;
 };
 
-type AgentStep = { kind: 'author' | 'review' } | ({ kind: 'question' } & Question);
+/** `arguments` are an application's, which then owns the session. */
+export type AgentStep = { kind: 'author' | 'review'; arguments?: string[] } | ({ kind: 'question' } & Question);
 
 export async function prepareAgent(step: AgentStep, work: Work, launch: Launch, files: RunFiles): Promise<Prepared> {
   const { plan } = launch;
@@ -39,7 +52,9 @@ export async function prepareAgent(step: AgentStep, work: Work, launch: Launch, 
   const side = kind === 'question' ? step.of : kind === 'author' ? 'author' : 'reviewer';
   const role = kind === 'question' ? step.role : side;
   const agent = agentFor(side, plan);
-  const resumes = kind === 'question' ? undefined : sessionToResume(kind, agent, work);
+  const added = (kind === 'author' && step.arguments) || [];
+  const scrutiny = kind === 'review' ? plan.scrutiny : undefined;
+  const resumes = kind === 'question' || added.length > 0 ? undefined : sessionToResume(kind, agent, work);
   const notebook = openNotebook(work.task, role);
   const confined = isConfined(agent, role, plan);
   const round = work.rounds.length + 1;
@@ -63,7 +78,7 @@ export async function prepareAgent(step: AgentStep, work: Work, launch: Launch, 
     answerSchema:
       kind === 'author' || agent.kind === 'command'
         ? undefined
-        : answerSchemaOf(kind === 'question' ? step.answer : Verdict),
+        : answerSchemaOf(kind === 'question' ? step.answer : scrutiny?.packet ? ProductVerdict : Verdict),
     maxCostUsd: cost_usd && cost_usd - (spentIn(work.runs, launch).cost_usd ?? 0),
     env: {
       ...childEnvironment(),
@@ -73,12 +88,17 @@ export async function prepareAgent(step: AgentStep, work: Work, launch: Launch, 
       TASKGATE_NOTEBOOK: notebook,
     },
   });
+  // A last `-` names the prompt, and options go before it.
+  invocation.argv = invocation.argv.toSpliced(invocation.argv.at(-1) === '-' ? -1 : Infinity, 0, ...added);
   return {
-    ...{ invocation, confined, notebook, resumes },
+    ...{ invocation, confined, notebook, resumes, scrutiny },
     title: `${kind === 'question' ? 'Asking the' : `Round ${round}:`} ${role} ${agent.name}${resumes ? ', resuming its session' : ''}`,
     agent: { name: agent.name, kind: agent.kind, family: agent.family },
     mending: kind === 'author' ? thingsToMend(work, launch) !== '' : undefined,
-    criteria: kind === 'review' ? work.contract.criteria.map(({ id }) => id) : undefined,
+    criteria:
+      kind === 'review'
+        ? [...work.contract.criteria, ...constraintCriteria(scrutiny, work.contract)].map(({ id }) => id)
+        : undefined,
   };
 }
 
@@ -128,7 +148,7 @@ function sessionToResume(kind: 'author' | 'review', agent: Agent, { runs, progre
 }
 
 /** A child must not take itself for part of the caller's session, nor reach the caller's workspace or server. */
-function childEnvironment(): NodeJS.ProcessEnv {
+export function childEnvironment(): NodeJS.ProcessEnv {
   const { TASK_AGENT_ROOT, TASKS_INDEX_ROOT, TASKGATE_TOKEN, TASKGATE_URL, ...env } = process.env;
   return withoutAgentMarkers(withoutRepositoryVariables(env));
 }

@@ -29,10 +29,12 @@ export async function confinementFor(
   const { repositories, settings } = plan;
   if (role === 'reader' || !writes(plan)) return readerConfinement({ repositories, notebook, protect: [root] });
 
-  const prompts = Object.values(settings.prompts).map((path) => resolve(root, path));
+  const given = [...Object.values(settings.prompts), plan.application?.path ?? []]
+    .flat()
+    .map((path) => resolve(root, path));
   const home = repositories.find(({ worktree }) => isWithin(worktree, root));
   if (!home)
-    return writerConfinement({ repositories, notebook, protect: [root, ...prompts], writable: settings.writable });
+    return writerConfinement({ repositories, notebook, protect: [root, ...given], writable: settings.writable });
 
   await shieldSettings(root, home);
   mkdirSync(join(root, STATE_DIR), { recursive: true });
@@ -48,7 +50,7 @@ export async function confinementFor(
   return writerConfinement({
     repositories,
     notebook,
-    protect: [...own.map((path) => join(root, path)), ...prompts],
+    protect: [...own.map((path) => join(root, path)), ...given],
     writable: [...settings.writable, ...tasks.source.map((path) => join(root, path))],
   });
 }

@@ -6,21 +6,20 @@ import { bind, sameTerms } from '../../review/binding.ts';
 import { enterPhase, readPhases } from '../../tasks/phases.ts';
 import { trace } from '../../tasks/trace.ts';
 import type { Work } from '../decide/observe.ts';
+import { preparePipeline } from '../extensions/prepare-pipeline.ts';
+import { unfinishedBindings } from '../launch/plan.ts';
 import { type Started, writeJournal } from '../records/journal.ts';
-import { type Launch, takesHolds } from '../records/launch.ts';
+import { type Launch, takesHolds, workflowOf } from '../records/launch.ts';
 import { runFiles } from '../records/paths.ts';
 import { updateRunnerFile } from '../records/runner-file.ts';
 import { type Seal, sealRecords } from '../records/seal.ts';
 import { publishStatus } from '../records/status-file.ts';
-import { prepareAgent, prepareCheck, type Question } from './prepare.ts';
+import { type AgentStep, prepareAgent, prepareCheck } from './prepare.ts';
 
 /** A run in progress. `exited` is missing if it was adopted from a watcher that died. */
 export type Running = { run: Started; seal: Seal | undefined; exited?: Promise<unknown>; restored?: string[] };
 
-export type Runnable =
-  | { kind: 'author' | 'review' }
-  | { kind: 'check'; command: string; setup?: boolean }
-  | ({ kind: 'question' } & Question);
+export type Runnable = AgentStep | { kind: 'check'; command: string; setup?: boolean };
 
 /** Spawns a run, records it everywhere, and only then lets it begin. */
 export async function startRun(step: Runnable, work: Work, launch: Launch): Promise<Running> {
@@ -30,7 +29,9 @@ export async function startRun(step: Runnable, work: Work, launch: Launch): Prom
   const files = runFiles(task, run_id);
   const { invocation, ...prepared } = await (step.kind === 'check'
     ? prepareCheck(step, work, launch, files)
-    : prepareAgent(step, work, launch, files));
+    : step.kind === 'author' && plan.pipeline
+      ? preparePipeline(plan.pipeline, work, launch, files)
+      : prepareAgent(step, work, launch, files));
   // A check's two streams are read as one, in the order that they were written.
   const child = await spawnGated(invocation, step.kind === 'check' ? { ...files, stderr: files.stdout } : files);
   try {
@@ -44,7 +45,8 @@ export async function startRun(step: Runnable, work: Work, launch: Launch): Prom
       subject: work.subject,
       heads: work.snapshots.map(({ head }) => head),
       progress_key: work.progressKey,
-      admission_id: step.kind === 'author' && !sameTerms(work.binding, plan.binding) ? randomId() : undefined,
+      admission_id:
+        step.kind === 'author' && !sameTerms(unfinishedBindings(task).at(-1), plan.binding) ? randomId() : undefined,
     };
     writeJournal(task, run);
     if (takesHolds(plan) && (step.kind !== 'review' || !run.confined)) {
@@ -64,6 +66,7 @@ export async function startRun(step: Runnable, work: Work, launch: Launch): Prom
 async function announce(run: Started, { task, runs }: Work, launch: Launch): Promise<void> {
   const { root } = run.processes;
   const files = runFiles(task, run.run_id);
+  const workflow = workflowOf(launch.plan);
   const runner = run.agent && {
     runner: run.agent.name,
     runner_resolution: run.kind === 'author' ? launch.plan.runner_resolution : 'explicit_flag',
@@ -71,7 +74,7 @@ async function announce(run: Started, { task, runs }: Work, launch: Launch): Pro
   if (run.agent && run.kind !== 'question') {
     const wasReviewed = runs.some(({ outcome }) => outcome.kind === 'reviewed');
     const phase = run.kind === 'review' ? 'review' : wasReviewed ? 'rework' : 'implementation';
-    enterPhase(task, phase, { workflow: 'standard', runner: run.agent.name });
+    enterPhase(task, phase, { workflow, runner: run.agent.name });
   }
   await updateRunnerFile(task, {
     ...runner,
@@ -82,6 +85,12 @@ async function announce(run: Started, { task, runs }: Work, launch: Launch): Pro
     log_path: files.stdout,
     launch,
   });
-  publishStatus(task, { state: 'running', current_step: run.title, phase: readPhases(task).phase, ...runner });
+  publishStatus(task, {
+    state: 'running',
+    current_step: run.title,
+    phase: readPhases(task).phase,
+    workflow,
+    ...runner,
+  });
   trace(task, `${run.title}${run.confined ? '' : ', outside any sandbox'}.`);
 }

@@ -1,9 +1,14 @@
-import { asTaskgateError, hasCode } from '../../core/errors.ts';
+import { listGates } from '../../completion/gates.ts';
+import { asTaskgateError, type ErrorCode } from '../../core/errors.ts';
+import { differenceBetween } from '../../review/subject.ts';
 import { readTask } from '../../tasks/task.ts';
 import { factsOf, type Step } from '../decide/facts.ts';
 import { nextStep } from '../decide/next-step.ts';
 import { observe, type Work } from '../decide/observe.ts';
-import { blocked, type Ending } from '../records/launch.ts';
+import { announceStart } from '../extensions/announce.ts';
+import { recoverTransport, sessionArguments } from '../extensions/application.ts';
+import { askApplication } from '../extensions/completion.ts';
+import { type BlockReason, blocked, type Ending } from '../records/launch.ts';
 import { honourReceipt, issueReceipt } from '../steps/complete.ts';
 import { endLaunch } from '../steps/end.ts';
 import { finalise } from '../steps/finalise.ts';
@@ -36,6 +41,7 @@ export function drive(owner: Owner, hooks: Hooks): Promise<void> {
       hooks.underWay?.();
       await finalise(owner, adopted);
     }
+    recoverTransport(owner);
     for (;;) {
       const ending = (await hooks.prepare?.()) ?? (await takeStep(owner, hooks));
       if (ending) return ending;
@@ -57,19 +63,37 @@ async function takeStep(owner: Owner, hooks: Hooks): Promise<Ending | undefined>
     case 'end':
       return step.ending;
     case 'complete':
-      return hooks.land ? hooks.land(work) : honourReceipt(owner, issueReceipt(work, owner.launch));
+      return complete(owner, work, hooks);
     case 'wait':
       await wait(owner, step, hooks.underWay);
       return undefined;
     default: {
       await markInProgress(owner, null);
-      const running = await startRun(step, work, owner.launch);
+      const asked = step.kind === 'author' ? { ...step, arguments: sessionArguments(owner, work) } : step;
+      const running = await startRun(asked, work, owner.launch);
       hooks.underWay?.();
+      announceStart(owner, running.run);
       await finalise(owner, running);
       return undefined;
     }
   }
 }
+
+async function complete(owner: Owner, work: Work, hooks: Hooks): Promise<Ending | undefined> {
+  const { plan, landing } = owner.launch;
+  if (plan.application && !landing?.override) {
+    const objections = askApplication(owner, work);
+    if (objections.length > 0) return blocked('gates_failed', `It cannot complete yet:${listGates(objections)}`);
+    // The application took its time, and may itself have written something.
+    if (differenceBetween(look(owner).subject, work.subject)) return undefined;
+  }
+  return hooks.land ? hooks.land(work) : honourReceipt(owner, issueReceipt(work, owner.launch));
+}
+
+const DETAIL_OF_ERROR: Partial<Record<ErrorCode, BlockReason>> = {
+  processes_survived: 'processes_survived',
+  application_refused: 'application_failed',
+};
 
 /** Gives the task up however `work` ends. If even that fails, as on a full disk, the next command takes over. */
 export async function endingWith(owner: Owner, work: () => Promise<Ending>, leave?: Hooks['leave']): Promise<void> {
@@ -79,7 +103,7 @@ export async function endingWith(owner: Owner, work: () => Promise<Ending>, leav
     await leave?.(ending);
   } catch (thrown) {
     const error = asTaskgateError(thrown);
-    ending = blocked(hasCode(error, 'processes_survived') ? 'processes_survived' : 'engine_error', error.message);
+    ending = blocked(DETAIL_OF_ERROR[error.code] ?? 'engine_error', error.message);
     await leave?.(ending).catch(() => {});
     await endLaunch(owner, ending).catch(() => {});
     throw error;

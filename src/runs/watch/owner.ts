@@ -18,6 +18,8 @@ export class Owner {
   vouched = false;
   /** By the run in progress, for a budget that spans many tasks. */
   spentInRun: Spent | undefined;
+  /** Where the application delivers. It is held only in memory. */
+  destination: string | null = null;
   #stopRequest: Halt | undefined;
   #taskVersion = 0;
 

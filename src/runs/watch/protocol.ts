@@ -11,6 +11,7 @@ export const Assignment = z.object({
   plan: Plan,
   boundary: Boundary,
   reattaching: z.boolean(),
+  destination: z.nullish(z.string()),
 });
 export type Assignment = z.output<typeof Assignment>;
 

@@ -5,6 +5,7 @@ import { liveness } from '../../process/identity.ts';
 import { resourcesOf } from '../../process/resources.ts';
 import { terminate } from '../../process/terminate.ts';
 import { addSpent, type Spent, spentBy } from '../decide/budget.ts';
+import type { PipelineWatch } from '../extensions/pipeline.ts';
 import type { Started } from '../records/journal.ts';
 import type { Halt } from '../records/launch.ts';
 import { runFiles } from '../records/paths.ts';
@@ -31,7 +32,12 @@ export type Watched = {
 };
 
 /** Watches a run until it exits or a brake acts. However that ends, nothing of it is left running. */
-export async function supervise(owner: Owner, { run, exited }: Running, spentBefore: Spent): Promise<Watched> {
+export async function supervise(
+  owner: Owner,
+  { run, exited }: Running,
+  spentBefore: Spent,
+  pipeline?: PipelineWatch,
+): Promise<Watched> {
   const { task, alarm } = owner;
   const { limits } = owner.launch.plan.settings;
   const files = runFiles(task, run.run_id);
@@ -54,7 +60,9 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
   try {
     while (liveness(run.processes.root) === 'alive') {
       const [heard, seconds, stderrSize] = [transcript.advance(BYTES_PER_TICK), elapsed(), sizeOf(files.stderr)];
-      if (heard || stderrSize !== errorBytes || mirror?.update()) [heardAt, errorBytes] = [seconds, stderrSize];
+      // dev-pipeline says nothing while its agent works, so its silence is no stall.
+      if (heard || pipeline || stderrSize !== errorBytes || mirror?.update())
+        [heardAt, errorBytes] = [seconds, stderrSize];
       const { usage, answered, failure } = transcript.reader.progress();
       const spent = spentBy([{ kind: run.kind, seconds, usage }]);
       owner.spentInRun = spent;
@@ -65,6 +73,7 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
       const readings = { kind: run.kind, seconds, silentSeconds: seconds - heardAt, toolCalls, memoryBytes };
       // An agent that has answered spends no more, and its answer is already paid for.
       halt =
+        pipeline?.advance() ??
         owner.interruption() ??
         (answered ? undefined : brakeFor({ ...readings, spent: addSpent(spentBefore, spent) }, limits));
       if (halt) break;
@@ -78,10 +87,12 @@ export async function supervise(owner: Owner, { run, exited }: Running, spentBef
     }
   } finally {
     owner.spentInRun = undefined;
+    if (pipeline && liveness(run.processes.root) === 'alive') pipeline.beforeSignal();
     if (!(await terminate(run.processes)) && !owner.vouched) halt = SURVIVED;
   }
   const seconds = elapsed();
   transcript.finish();
+  pipeline?.finish();
   mirror?.update();
   return { reader: transcript.reader, halt, seconds, commands, mirror };
 }

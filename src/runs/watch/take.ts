@@ -1,3 +1,4 @@
+import { refusal } from '../../admission/blockers.ts';
 import { claimRepositories } from '../../admission/claim.ts';
 import { park } from '../../admission/release.ts';
 import { readReceipts } from '../../completion/receipt.ts';
@@ -10,7 +11,11 @@ import { treeLiveness } from '../../process/tree.ts';
 import type { Task, TaskLocation } from '../../tasks/task.ts';
 import { ignoreOwnFiles } from '../../workspace/ignore.ts';
 import { measure, ownFilesIn } from '../../workspace/measure.ts';
-import { type Boundary, ifUnfinished, type Launch, type Plan, writes } from '../records/launch.ts';
+import { adoptOldWork } from '../inherit/adopt.ts';
+import { inheritedBlockers } from '../inherit/blockers.ts';
+import { fieldsForScripts } from '../inherit/fields.ts';
+import { assertNoOldRun } from '../inherit/processes.ts';
+import { type Boundary, ifUnfinished, type Launch, type Plan, workflowOf, writes } from '../records/launch.ts';
 import { alreadyRunning, outOfSight, readLaunch, replaceLaunch, watcherLiveness } from '../records/runner-file.ts';
 import { unfinishedRun } from './adopt.ts';
 import { Owner } from './owner.ts';
@@ -22,6 +27,7 @@ export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'c
  * untouched. `reattaching` goes on with the last launch's attempt, where any other command begins a new one.
  */
 export async function takeTask(task: Task, plan: Plan, boundary: Boundary, reattaching = false): Promise<Owner> {
+  await adoptOldWork(task);
   const previous = assertIdle(task);
   const last = ifUnfinished(previous);
   const watcher = identify(process.pid);
@@ -60,6 +66,7 @@ export async function takeToSettle(task: Task, previous: Launch, actor: string):
 /** Gives the last launch, once its watcher is proven gone. Its run may still be alive, to be adopted. */
 export function assertIdle(task: TaskLocation): Launch | undefined {
   const launch = readLaunch(task);
+  if (!launch) assertNoOldRun(task);
   const watcher = watcherLiveness(launch);
   if (watcher === 'alive') throw alreadyRunning(task);
   const run = unfinishedRun(task);
@@ -69,6 +76,10 @@ export function assertIdle(task: TaskLocation): Launch | undefined {
 
 async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined): Promise<Snapshot[]> {
   const { repositories, outside_author } = plan;
+  // What could not be adopted is in no ledger of ours, so no claim would meet it.
+  const written = plan.isolation ? [plan.isolation.origin] : writes(plan) ? repositories : [];
+  const inherited = written.flatMap((repository) => inheritedBlockers(task, repository));
+  if (inherited.length > 0) throw refusal(inherited);
   // The checkout is made, and its base recorded, once the task is owned.
   if (plan.isolation) return last?.plan.isolation ? last.bases : [];
   if (!writes(plan)) return repositories.map((repository) => measure(task.root, repository, { keep: true }));
@@ -91,7 +102,8 @@ function own(task: Task, previous: Launch | undefined, launch: Launch): Promise<
   return replaceLaunch(task, previous, {
     runner: plan.goal === 'review' ? reviewer_runner : author_runner,
     runner_resolution: plan.runner_resolution,
-    workflow: 'standard',
+    workflow: workflowOf(plan),
+    ...fieldsForScripts(plan),
     task_dir: task.dir,
     started_at: timestamp(),
     sandbox_mode: plan.sandbox_mode,
