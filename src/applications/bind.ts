@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { readHolds } from '../admission/ledger.ts';
@@ -15,8 +15,11 @@ const Description = z.object({
   evidence_ids: z.prefault(z.array(z.string().check(z.trim(), z.minLength(1))), []),
 });
 
+/** Where the task's unfinished work lies, and when its agents and checks ran. */
+export type Exposure = { repositories: Repository[]; runs: { started_ms: number; finished_ms?: number }[] };
+
 /** Finds the file that the user named, and fixes its content. It runs none of it. */
-export function locateApplication(spec: string, cwd: string, authored: Repository[]): BoundApplication {
+export function locateApplication(spec: string, cwd: string, exposure: Exposure): BoundApplication {
   const [, file, name = 'default'] = /^(.+\.m?js)(?::([\w$]+))?$/s.exec(spec) ?? [];
   if (!file) {
     throw new TaskgateError(
@@ -30,15 +33,10 @@ export function locateApplication(spec: string, cwd: string, authored: Repositor
   if (!source) throw refusal({ path: named }, 'does not exist. Check the path.');
   const application = { path, export: name, digest: digest(source), hooks: [], evidence_ids: [] };
   // Scripts name the application at every step, which must not bind what an author has since made of it.
-  const exposed = [named, path].flatMap((place) =>
-    ancestors(dirname(place)).flatMap((dir) => findRepository(dir) ?? []),
-  );
-  const isUnreviewed = (repository: Repository): boolean =>
-    authored.some(({ common_dir }) => common_dir === repository.common_dir) || readHolds(repository).length > 0;
-  if (!hasConsent(consentFor(application)) && exposed.some(isUnreviewed)) {
+  if (!hasConsent(consentFor(application)) && [named, path].some((place) => mayBeAuthored(place, exposure))) {
     throw refusal(
       { path: named },
-      'is new or has changed, in a repository with unreviewed work, so an author may have written it. Restore it; or read it, copy it out of the repository and name the copy.',
+      'is new or has changed, and an author may have written it. Restore it; or read it, copy it to a place outside the repositories and name the copy.',
     );
   }
   return application;
@@ -51,4 +49,17 @@ export function bindApplication(located: BoundApplication): BoundApplication {
   if (hooks.includes('prepare_completion') !== evidence_ids.length > 0)
     throw refusal(located, 'must have both prepare_completion and completion_preparation_evidence_ids, or neither.');
   return { ...located, hooks, evidence_ids: [...new Set(evidence_ids)] };
+}
+
+/** The change time is the one that no program can set. */
+function mayBeAuthored(path: string, { repositories, runs }: Exposure): boolean {
+  const changed = lstatSync(path).ctimeMs;
+  const isUnreviewed = (repository: Repository): boolean =>
+    repositories.some(({ common_dir }) => common_dir === repository.common_dir) || readHolds(repository).length > 0;
+  return (
+    runs.some(({ started_ms, finished_ms = Infinity }) => started_ms <= changed && changed <= finished_ms) ||
+    ancestors(dirname(path))
+      .flatMap((dir) => findRepository(dir) ?? [])
+      .some(isUnreviewed)
+  );
 }

@@ -105,7 +105,13 @@ function newBinding(author: Author, assurance: AssuranceChoice, pair: Partial<Bi
   };
 }
 
-/** `outage` names the defect, where the machine is at fault and not the request. */
 function refuse(message: string, outage?: string): never {
-  throw new TaskgateError('reviewer_unavailable', message, outage ? { outage } : {});
+  throw reviewerRefusal(message, outage);
+}
+
+/** `outage` names the defect, where the machine is at fault and not the request. */
+export type ReviewerRefusal = TaskgateError & { outage?: string | undefined };
+
+export function reviewerRefusal(message: string, outage: string | undefined): ReviewerRefusal {
+  return Object.assign(new TaskgateError('reviewer_unavailable', message), { outage });
 }

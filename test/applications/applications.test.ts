@@ -121,3 +121,13 @@ test('a faulty application is refused by its cause, before any author starts', a
   }
   expect(repo.marked('author')).toEqual([]);
 });
+
+test('nor is one that an unconfined author edited outside the repository, until the user has saved it', async () => {
+  const repo = await withApplication('', { author: `echo '// edited' >> ../apps/app.mjs; ${WRITES}` });
+  const apps = repo.area.folder('apps', { 'app.mjs': source('') });
+  const named = ['1', '--application', '../apps/app.mjs:app', '--foreground'];
+  await repo.taskgate('author', ...named);
+  expect(await repo.json('review', ...named)).toMatchObject(REFUSED);
+  apps.write({ 'app.mjs': source('completion_problems: () => []') });
+  expect(await repo.json('review', ...named)).toMatchObject({ status: 'completed' });
+});

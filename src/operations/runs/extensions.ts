@@ -8,6 +8,7 @@ import { digest, randomId } from '../../core/ids.ts';
 import { optional } from '../../core/schema.ts';
 import { consentForPipeline, resolvePipeline } from '../../dev-pipeline/options.ts';
 import { unfinishedLaunch } from '../../runs/launch/plan.ts';
+import { readJournal } from '../../runs/records/journal.ts';
 import { type Plan, workflowOf } from '../../runs/records/launch.ts';
 import type { Task } from '../../tasks/task.ts';
 import { recordConsent } from '../../workspace/consent.ts';
@@ -88,7 +89,9 @@ function applicationFor(task: Task | undefined, input: Input, { cwd }: Context):
     if (last?.application) boundSource(last.application);
     return last?.application;
   }
-  const located = locateApplication(input.application, cwd, last?.repositories ?? []);
+  const { runs = [], unfinished = [] } = task ? readJournal(task) : {};
+  const exposure = { repositories: last?.repositories ?? [], runs: [runs, unfinished].flat() };
+  const located = locateApplication(input.application, cwd, exposure);
   return input.dry_run ? located : bindApplication(located);
 }
 

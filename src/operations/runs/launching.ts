@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
+import type { ReviewerRefusal } from '../../review/pairing.ts';
 import { adoptOldWork } from '../../runs/inherit/adopt.ts';
 import { oldRepositories } from '../../runs/inherit/launch.ts';
 import { assertCanDetach, startWatcher } from '../../runs/launch/launch.ts';
@@ -137,12 +138,13 @@ function withOldRepositories(task: Task): Task {
 async function reportingOutage(task: Task, input: LaunchInput, context: Context, prepare: () => Plan): Promise<Plan> {
   try {
     return prepare();
-  } catch (error) {
-    if (!(error instanceof TaskgateError) || typeof error.details.outage !== 'string' || input.dry_run) throw error;
+  } catch (thrown) {
+    const error = thrown as ReviewerRefusal;
+    if (!error.outage || input.dry_run) throw error;
     const { fileOutage } = await import('../../review/outage.ts');
-    const filed = await fileOutage(task, { defect: error.details.outage, detail: error.message }, context.actor);
+    const filed = await fileOutage(task, { defect: error.outage, detail: error.message }, context.actor);
     announceRefusal(task, input, context, error.message);
-    throw new TaskgateError(error.code, `${error.message}\n${filed}`, error.details);
+    throw new TaskgateError(error.code, `${error.message}\n${filed}`);
   }
 }
 

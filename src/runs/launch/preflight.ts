@@ -1,6 +1,7 @@
 import { refusal } from '../../admission/blockers.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { needsReviewer, sameFamily } from '../../review/binding.ts';
+import { reviewerRefusal } from '../../review/pairing.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
 import { liveClaim } from '../../tasks/claims.ts';
 import { unmetBlockers } from '../../tasks/graph.ts';
@@ -41,10 +42,9 @@ export function assertRunnable(root: string, plan: Plan): void {
     const agent = agentFor(role, plan);
     const missing = agent.missing();
     if (missing)
-      throw new TaskgateError(
-        'reviewer_unavailable',
+      throw reviewerRefusal(
         `The bound ${role} ${agent.name} is not available. ${missing}`,
-        role === 'reviewer' ? { outage: `${agent.name} is not installed` } : {},
+        role === 'reviewer' ? `${agent.name} is not installed` : undefined,
       );
     if (!sameFamily(agent.family, plan.binding.pair[`${role}_family`])) {
       throw new TaskgateError(
