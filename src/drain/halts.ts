@@ -5,3 +5,6 @@ export const DRAIN_HALTS = {
   stopped: { detail: 'stopped', message: 'The drain was stopped.' },
   budget_spent: { detail: 'budget_spent', message: "The drain's budget is spent." },
 } satisfies Record<string, Halt>;
+
+/** How the ending of a task begins when only something in the repository keeps it from landing. */
+export const OBSTRUCTED = 'It is approved, and cannot land yet.';

@@ -1,30 +1,20 @@
 import { TaskgateError } from '../core/errors.ts';
-import { findRepository, requireRepository } from '../git/repository.ts';
-import { planLaunch, unfinishedBindings, unfinishedLaunch } from '../runs/launch/plan.ts';
+import { findRepository } from '../git/repository.ts';
+import { planLaunch, unfinishedLaunch } from '../runs/launch/plan.ts';
 import { assertLaunchable, assertRunnable } from '../runs/launch/preflight.ts';
 import type { Plan } from '../runs/records/launch.ts';
 import type { Task } from '../tasks/task.ts';
 import { checkoutFor } from './checkout/place.ts';
 import type { Job } from './job.ts';
+import { whyNotTaken } from './schedule/refusal.ts';
 
 /** The launch of one task in a private checkout, or a refusal that says why it is not this drain's to take. */
 export function planIsolated(task: Task, job: Job): Plan {
   const last = unfinishedLaunch(task);
   const earlier = last?.plan.isolation;
-  assertBelongs(task, job);
   assertLaunchable(task, 'run');
-  if (!earlier && unfinishedBindings(task).length > 0) {
-    throw new TaskgateError(
-      'not_launchable',
-      `Task ${task.id} was begun in your own checkout. Finish it there with \`taskgate run ${task.id}\`.`,
-    );
-  }
-  if (earlier && earlier.branch !== job.branch) {
-    throw new TaskgateError(
-      'not_launchable',
-      `Task ${task.id} is to land on ${earlier.branch}. Continue it with \`taskgate run ${task.id}\`.`,
-    );
-  }
+  const refusal = whyNotTaken(task, job);
+  if (refusal) throw new TaskgateError('not_launchable', refusal);
   const { origin, branch, root, actor, settings, author } = job;
   // A checkout is tied to the place of the original. If that has moved, the work comes back from its branch.
   const standing = earlier?.origin.common_dir === origin.common_dir ? last?.plan.repositories[0] : undefined;
@@ -53,12 +43,4 @@ export function planIsolated(task: Task, job: Job): Plan {
 
 export function isForAnotherRepository(task: Task, { origin }: Pick<Job, 'origin'>): boolean {
   return task.repos.length > 0 && !task.repos.some((dir) => findRepository(dir)?.common_dir === origin.common_dir);
-}
-
-function assertBelongs(task: Task, job: Job): void {
-  if (task.repos.map(requireRepository).every(({ common_dir }) => common_dir === job.origin.common_dir)) return;
-  throw new TaskgateError(
-    'not_launchable',
-    `Task ${task.id} works in ${task.repos.join(' and ')}, and a private checkout is of one repository. Use \`taskgate run ${task.id}\`.`,
-  );
 }

@@ -65,6 +65,8 @@ export class Supervisor {
 
   async run(underWay: () => void): Promise<void> {
     const { reporter, events } = this.#yard;
+    // The drain that this one continues may have been killed between a landing and its push.
+    if (reporter.record.tasks.some(({ commit }) => commit)) this.#pusher.push();
     try {
       for (let isFirst = true; ; isFirst = false) {
         this.#obey();
@@ -116,9 +118,12 @@ export class Supervisor {
   }
 
   async #fillSlots(): Promise<void> {
-    const { slots } = this.#yard;
+    const { slots, reporter } = this.#yard;
     this.#surveyedAt = performance.now();
-    for (const { id, isNew } of this.#agenda.next()) {
+    const candidates = this.#agenda.next();
+    // A person or another drain may have finished what this one left blocked.
+    reporter.reread(({ id, outcome }) => outcome === 'blocked' && this.#agenda.isClosed(id));
+    for (const { id, isNew } of candidates) {
       if (this.#brake() || slots.free <= 0 || this.#active.size >= slots.size * MAX_OPEN_PER_SLOT) return;
       if (isNew && (slots.isHeld(this.job.author?.name ?? '') || this.#agenda.isAtLimit())) continue;
       try {

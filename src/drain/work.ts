@@ -6,7 +6,7 @@ import type { Halt } from '../runs/records/launch.ts';
 import { drive } from '../runs/watch/drive.ts';
 import type { Owner } from '../runs/watch/owner.ts';
 import { trace } from '../tasks/trace.ts';
-import { keepOnBranch } from './checkout/branch.ts';
+import { hasCheckout, keepOnBranch } from './checkout/branch.ts';
 import { ensureCheckout, ensureSetUp } from './checkout/prepare.ts';
 import { finishIfLanded, landStep } from './landing/land.ts';
 import { objectionTo } from './landing/objections.ts';
@@ -32,7 +32,9 @@ export type Yard = {
 };
 
 /** Takes one owned task through its ordinary loop, in a private checkout, as far as the branch. */
-export function workTask(owner: Owner, entry: Entry, yard: Yard): Promise<void> {
+export async function workTask(owner: Owner, entry: Entry, yard: Yard): Promise<void> {
+  // A run that was cut short is finalised first of all, and that needs a checkout. `prepare` reports any failure.
+  if (owner.launch.landing?.checked_out && !hasCheckout(owner.launch)) await ensureCheckout(owner).catch(() => {});
   let isCheckedOut = false;
   return drive(owner, {
     async prepare() {
@@ -68,6 +70,11 @@ async function admit(owner: Owner, entry: Entry, yard: Yard, step: Step, work: W
   // Found out before a review is spent on it.
   if (step.kind !== 'author' && step.kind !== 'wait' && (await sendBack(owner, work))) return false;
   if (step.kind === 'complete') return true;
+  if (step.kind === 'review' && work.reviewed !== work.subject) {
+    // The approval that the merge carried no longer counts. The new one will name the merged tree itself.
+    await owner.amend({ landing: { carried: undefined } });
+    return false;
+  }
 
   await yard.queue.leave(owner);
   const halt = yard.brake();

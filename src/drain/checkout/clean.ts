@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { TaskgateError } from '../../core/errors.ts';
 import { finishCompletion } from '../../runs/launch/settle.ts';
-import type { Launch } from '../../runs/records/launch.ts';
 import { readLaunch, readRunnerFile, updateRunnerFile } from '../../runs/records/runner-file.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
 import { takeToSettle } from '../../runs/watch/take.ts';
 import { resolveTask } from '../../tasks/resolve.ts';
 import { readTask, type Task } from '../../tasks/task.ts';
-import { dropBranch, keepOnBranch, unpinBase } from './branch.ts';
+import { dropBranch, hasCheckout, keepOnBranch, unpinBase } from './branch.ts';
 import { type Label, labelledCheckouts, removeCheckout } from './place.ts';
 
 export type Disposal = { task: Task | undefined; removable: boolean; reason: string };
@@ -31,6 +29,12 @@ export async function tidyAfterCrash(root: string, actor: string): Promise<void>
 }
 
 export function disposalOf(label: Label): Disposal {
+  if (!existsSync(label.root))
+    return {
+      task: undefined,
+      removable: false,
+      reason: `${label.root} is gone or has moved; remove it by hand once you have looked`,
+    };
   const task = taskOf(label);
   const { launch, run, any } = task ? supervisionOf(task) : {};
   const keep = (reason: string): Disposal => ({ task, removable: false, reason });
@@ -45,26 +49,21 @@ export function disposalOf(label: Label): Disposal {
   };
 }
 
-/** False if the work could not be put on a branch, in which case the checkout stays. */
-export async function reclaim(task: Task, actor: string): Promise<boolean> {
+/** Removes the checkout, once any work in it that has not landed is on a branch. */
+export async function reclaim(task: Task, actor: string): Promise<void> {
   const { launch, ...fields } = readRunnerFile(task);
-  if (!launch?.ending) return false;
-  if (launch.ending.status === 'completed') return tidyLanded(task).then(() => true);
+  if (!launch?.ending) return;
+  if (launch.ending.status === 'completed') return tidyLanded(task);
   // The task is owned meanwhile, so that no drain starts on a checkout that is going.
   const owner = await takeToSettle(task, launch, actor);
   try {
-    if (holdsWork(launch) && !(await keepOnBranch(owner))) return false;
+    if (hasCheckout(launch)) await keepOnBranch(owner);
     await owner.amend({ landing: { checked_out: false } });
     for (const { worktree } of launch.plan.repositories) await removeCheckout(worktree);
     if (launch.plan.isolation) unpinBase(task, launch.plan.isolation.origin);
-    return true;
   } finally {
     await updateRunnerFile(task, { ...fields, launch: { ...launch, landing: owner.launch.landing } });
   }
-}
-
-function holdsWork({ landing, plan }: Launch): boolean {
-  return !!landing?.checked_out && plan.repositories.some(({ git_dir }) => existsSync(join(git_dir, 'HEAD')));
 }
 
 function taskOf({ root, folder }: Label): Task | undefined {

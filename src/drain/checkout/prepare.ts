@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../core/errors.ts';
 import { git } from '../../git/git.ts';
@@ -13,9 +13,11 @@ import type { Owner } from '../../runs/watch/owner.ts';
 import { readTail } from '../../store/read.ts';
 import { trace } from '../../tasks/trace.ts';
 import { snapshotAt, tipOf } from '../git.ts';
-import { pinBase } from './branch.ts';
+import { isCheckoutCurrent, keptTip, pinBase } from './branch.ts';
 import { createCheckout, moveCheckout } from './create.ts';
 import { copyIncluded } from './include.ts';
+
+const LOST = 'Your earlier checkout is gone, with the work in it. This is a fresh one: do the task again.';
 
 /**
  * Brings the task's checkout to where its work stands. That is the branch's tip for new work, and the task's own
@@ -27,14 +29,14 @@ export async function ensureCheckout(owner: Owner): Promise<void> {
   if (!checkout || !isolation) throw new Error('The launch is not isolated.');
   const { origin, branch } = isolation;
   const { checked_out, kept, merging } = launch.landing ?? {};
-  const saved = kept && snapshotAt(origin, `refs/heads/${kept.branch}`);
 
-  if (checked_out && existsSync(join(checkout.git_dir, 'HEAD')) && (!saved || kept.tips.includes(saved.head))) {
+  if (isCheckoutCurrent(launch)) {
     removeStaleLocks(checkout);
     if (!merging) return;
     await moveCheckout(checkout, origin, merging.candidate);
     return owner.amend({ landing: { merging: undefined } });
   }
+  const saved = keptTip(origin, launch.landing);
   const tip = tipOf(origin, branch);
   const base = (saved && snapshotAt(origin, forkPoint(origin, saved.head, tip.head, launch.bases[0]?.head))) || tip;
   if (checked_out) await owner.amend({ landing: { checked_out: false } });
@@ -48,12 +50,13 @@ export async function ensureCheckout(owner: Owner): Promise<void> {
       set_up: false,
       merging: undefined,
       included,
-      kept: saved && { ...kept, tips: [saved.head] },
+      ...(!saved && (checked_out || kept) && { objection: { tree: tip.tree, reason: LOST, conflicts: [] } }),
+      kept: saved && kept && { ...kept, tips: [saved.head], theirs: kept.theirs || !kept.tips.includes(saved.head) },
     },
   });
   trace(
     task,
-    `Checked out ${saved ? kept.branch : branch} at ${(saved ?? tip).head.slice(0, 12)} in ${checkout.worktree}.`,
+    `Checked out ${saved ? kept?.branch : branch} at ${(saved ?? tip).head.slice(0, 12)} in ${checkout.worktree}.`,
   );
 }
 

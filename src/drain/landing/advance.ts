@@ -1,5 +1,6 @@
 import { oneLine } from '../../core/text.ts';
-import { tryGit } from '../../git/git.ts';
+import { changesBetween } from '../../git/diff.ts';
+import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import { isAncestor, tipOf, tryGitAside } from '../git.ts';
 import { worktreeUsing } from './worktrees.ts';
@@ -15,6 +16,8 @@ export async function advanceBranch(origin: Repository, branch: string, tip: str
   if (user?.busyWith)
     return { kind: 'obstructed', reason: `A ${user.busyWith} is in progress in ${user.worktree.worktree}.` };
   if (tipOf(origin, branch).head !== tip) return { kind: 'overtaken' };
+  const deleted = user ? wouldRestore(user.worktree, tip, commit) : [];
+  if (deleted.length > 0) return inTheWay(user?.worktree ?? origin, deleted);
 
   const fastForward = [
     'merge',
@@ -33,10 +36,21 @@ export async function advanceBranch(origin: Repository, branch: string, tip: str
   if (now === commit || isAncestor(origin, commit, now)) return { kind: 'landed' };
   if (now !== tip) return { kind: 'overtaken' };
 
-  const inTheWay = [...stderr.matchAll(/^\t(.+)$/gm)].map(([, path]) => path);
-  const reason =
-    inTheWay.length > 0
-      ? `Your uncommitted work in ${user?.worktree.worktree} is in the way: ${oneLine(inTheWay.join(', '))}. Commit it or move it aside.`
-      : `Git would not move ${branch}: ${oneLine(stderr, 400)}`;
+  const refused = stderr.match(/(?<=^\t).+$/gm);
+  if (user && refused) return inTheWay(user.worktree, refused);
+  return { kind: 'obstructed', reason: `Git would not move ${branch}: ${oneLine(stderr, 400)}` };
+}
+
+/** An unstaged deletion is the one kind of uncommitted work that git overwrites without a word. */
+function wouldRestore(worktree: Repository, tip: string, commit: string): string[] {
+  const deleted = new Set(git(worktree, ['ls-files', '--deleted', '-z']).split('\0').filter(Boolean));
+  if (deleted.size === 0) return [];
+  return changesBetween(worktree, tip, commit).flatMap(({ status, path }) =>
+    status !== 'D' && deleted.has(path) ? path : [],
+  );
+}
+
+function inTheWay({ worktree }: Repository, paths: string[]): Advance {
+  const reason = `Your uncommitted work in ${worktree} is in the way: ${oneLine(paths.join(', '))}. Commit it or move it aside.`;
   return { kind: 'obstructed', reason };
 }

@@ -9,6 +9,7 @@ import { sectionText } from '../../tasks/sections.ts';
 import { STATE_DIR } from '../../workspace/own-files.ts';
 import { makeCommit } from '../git.ts';
 import { placesOf } from '../places.ts';
+import { overrideOf } from './accepted.ts';
 
 /**
  * The task as one commit on its base. The author's own commits stay behind: only the final tree was reviewed, and an
@@ -33,8 +34,4 @@ export function landingCommit(work: Work, launch: Launch): string {
     message,
     author: Object.hasOwn(known, creator) ? known[creator] : creator,
   });
-}
-
-export function overrideOf({ reviewed }: Work, { landing }: Launch): { by: string; reason: string } | undefined {
-  return landing?.override?.tree === reviewed.trees[0] ? landing?.override : undefined;
 }

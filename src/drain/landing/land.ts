@@ -3,11 +3,14 @@ import { blocked, type Ending } from '../../runs/records/launch.ts';
 import { honourReceipt, issueReceipt } from '../../runs/steps/complete.ts';
 import { look } from '../../runs/watch/drive.ts';
 import type { Owner } from '../../runs/watch/owner.ts';
+import { keepOnBranch } from '../checkout/branch.ts';
 import { copyCommit, isAncestor, tipOf } from '../git.ts';
+import { OBSTRUCTED } from '../halts.ts';
 import { placesOf } from '../places.ts';
+import { checkAccepted, overrideOf, owedChecks } from './accepted.ts';
 import { advanceBranch } from './advance.ts';
 import { auditSeam } from './audit.ts';
-import { landingCommit, overrideOf } from './commit.ts';
+import { landingCommit } from './commit.ts';
 import { mergeOnto } from './merge.ts';
 import type { LandingQueue } from './turn.ts';
 
@@ -20,16 +23,20 @@ export async function landStep(owner: Owner, work: Work, queue: LandingQueue): P
   const { origin, checkout, branch, base, land, permit } = placesOf(launch);
   const override = overrideOf(work, launch);
   if (land === 'manual' && permit !== work.reviewed.trees[0] && !override) {
-    return blocked('awaiting_landing', 'It is approved, and waits for a person to land or reject it.');
+    await keepOnBranch(owner);
+    const kept = owner.launch.landing?.kept;
+    const where = kept ? `on the branch ${kept.branch}` : 'with nothing changed';
+    return blocked('awaiting_landing', `It is approved, and waits ${where} for a person to land or reject it.`);
   }
   const hadTurn = queue.isHeldBy(owner);
   const turn = await queue.take(owner);
-  if (typeof turn === 'string') return blocked('awaiting_landing', `It is approved, and cannot land yet. ${turn}`);
+  if (typeof turn === 'string') return blocked('awaiting_landing', `${OBSTRUCTED} ${turn}`);
   // The task may have been edited or cancelled while it queued.
   if (!turn || (!hadTurn && look(owner).progressKey !== work.progressKey)) return undefined;
 
   const tip = tipOf(origin, branch);
   if (tip.head !== base.head) return void (await mergeOnto(owner, work, tip));
+  if (owedChecks(work, launch).length > 0) return checkAccepted(owner, work);
   const { carried, audit } = launch.landing ?? {};
   const needsAudit =
     work.reviewed !== work.subject && !!carried?.shared.length && !audit && work.review.required && !override;
@@ -40,8 +47,7 @@ export async function landStep(owner: Owner, work: Work, queue: LandingQueue): P
   await owner.amend({ landing: { commit } });
   if (owner.interruption()) return undefined;
   const advance = await advanceBranch(origin, branch, tip.head, commit);
-  if (advance.kind === 'obstructed')
-    return blocked('awaiting_landing', `It is approved, and cannot land yet. ${advance.reason}`);
+  if (advance.kind === 'obstructed') return blocked('awaiting_landing', `${OBSTRUCTED} ${advance.reason}`);
   return advance.kind === 'landed' ? recordLanded(owner, work, commit) : undefined;
 }
 

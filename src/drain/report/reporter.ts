@@ -51,10 +51,7 @@ export class Reporter {
     this.#neighbours = readDrains(job.root).flatMap((drain) =>
       !drain.single && drainLiveness(drain) === 'alive' ? drain.id : [],
     );
-    for (const entry of this.record.tasks.filter(({ outcome }) => outcome === 'running')) {
-      const [folder] = foldersNumbered(job.root, entry.id);
-      if (folder) this.close(entry, locate(job.root, folder));
-    }
+    this.reread(({ outcome }) => outcome === 'running');
     this.save(true);
   }
 
@@ -100,6 +97,14 @@ export class Reporter {
     entry.branch = (!landed && landing?.kept?.branch) || null;
     this.seat(entry, undefined);
     this.count(entry, task);
+  }
+
+  /** For entries whose tasks have gone on without this drain. */
+  reread(isStale: (entry: Entry) => boolean): void {
+    for (const entry of this.record.tasks.filter(isStale)) {
+      const [folder] = foldersNumbered(this.job.root, entry.id);
+      if (folder) this.close(entry, locate(this.job.root, folder));
+    }
   }
 
   total(live: (Spent | undefined)[]): Spent {

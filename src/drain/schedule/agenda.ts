@@ -66,6 +66,11 @@ export class Agenda {
     );
   }
 
+  /** As of the last survey. */
+  isClosed(id: number): boolean {
+    return !!this.#survey?.isClosed(id);
+  }
+
   isAtLimit(): boolean {
     return this.record.tasks.length >= (this.job.max_tasks ?? Infinity);
   }
@@ -159,6 +164,7 @@ export class Agenda {
     const isProposed = (row: Row): boolean => row.status_detail === PROPOSED;
     const nextFor = (row: Row): string | null => {
       if (isProposed(row)) return `taskgate set-status ${row.id} planned`;
+      if (row.status_detail === 'awaiting_landing') return `taskgate land ${row.id}`;
       return row.status !== 'planned' || this.#setBack.has(row.id) ? `taskgate show ${row.id}` : null;
     };
     this.record.left_count = left.filter((row) => !isProposed(row)).length;

@@ -1,11 +1,11 @@
 import { TaskgateError } from '../../core/errors.ts';
-import type { Repository } from '../../git/repository.ts';
 import { describeCycle, wavesOf } from '../../tasks/graph.ts';
 import type { Row } from '../../tasks/rows.ts';
-import { locate, readTask } from '../../tasks/task.ts';
-import type { Scope } from '../job.ts';
+import { locate, readTask, type Task } from '../../tasks/task.ts';
+import type { Job } from '../job.ts';
 import { isForAnotherRepository } from '../plan.ts';
 import { chainLengths, StartOrder } from './order.ts';
+import { whyNotTaken } from './refusal.ts';
 import { survey } from './survey.ts';
 
 type Named = Pick<Row, 'id' | 'title'>;
@@ -13,11 +13,10 @@ export type Forecast = { waves: Named[][]; held: (Named & { reason: string })[] 
 
 /** What a drain would take if every task went well, by wave, and what it would not. A cycle is refused. */
 export function forecast(
-  root: string,
-  origin: Repository,
-  scope: Scope,
+  job: Job,
   limits: { max_waves?: number | undefined; max_tasks?: number | undefined },
 ): Forecast {
+  const { root, scope } = job;
   const { open, graph, ready, resumable, elsewhere, newest, whyWaiting, unmet } = survey(root, scope, new Set());
   const { waves, cycle } = wavesOf(graph);
   if (cycle) {
@@ -43,13 +42,16 @@ export function forecast(
       const isDue =
         underWay.has(id) ||
         (row.status === 'planned' && waits.length > 0 && waits.every((other) => willComplete.has(other)));
-      if (!isDue || row.problem) found.held.push({ id, title, reason: whyWaiting(row) });
-      else if (isForAnotherRepository(readTask(locate(root, row.slug)), { origin }))
-        found.held.push({ id, title, reason: 'It works in another repository.' });
+      const reason = !isDue || row.problem ? whyWaiting(row) : whyNotOurs(readTask(locate(root, row.slug)), job);
+      if (reason) found.held.push({ id, title, reason });
       else if (room-- > 0) taken.push({ id, title });
     }
     for (const { id } of taken) willComplete.add(id);
     if (taken.length > 0) found.waves.push(taken);
   }
   return found;
+}
+
+function whyNotOurs(task: Task, job: Job): string | undefined {
+  return isForAnotherRepository(task, job) ? 'It works in another repository.' : whyNotTaken(task, job);
 }

@@ -7,8 +7,9 @@ import { buildGraph, type Graph, lookupIn, unmetBlockers } from '../../tasks/gra
 import { projectName } from '../../tasks/project-name.ts';
 import { describeBlockers, readyRows } from '../../tasks/ready.ts';
 import { allRows, type Row } from '../../tasks/rows.ts';
+import { isSpecified } from '../../tasks/stages.ts';
 import { locate } from '../../tasks/task.ts';
-import { DRAIN_HALTS } from '../halts.ts';
+import { DRAIN_HALTS, OBSTRUCTED } from '../halts.ts';
 import type { Scope } from '../job.ts';
 
 /** The backlog as a drain sees it at one moment. */
@@ -22,6 +23,7 @@ export type Survey = {
   ready: Row[];
   /** Someone else is running them or has claimed them. */
   elsewhere: Row[];
+  isClosed(id: number): boolean;
   unmet(row: Row): number[];
   whyWaiting(row: Row): string;
 };
@@ -45,6 +47,7 @@ export function survey(root: string, scope: Scope, ours: { has(id: number): bool
     resumable: [],
     ready: readyRows(root, rows).filter((row) => inScope(row) && !ours.has(row.id)),
     elsewhere: [],
+    isClosed: (id) => ['completed', 'cancelled'].includes(lookup(id)?.status ?? ''),
     unmet: (row) => unmetBlockers(row, lookup).map(({ id }) => id),
     whyWaiting(row) {
       const blockers = unmetBlockers(row, lookup);
@@ -56,6 +59,9 @@ export function survey(root: string, scope: Scope, ours: { has(id: number): bool
           `It is blocked (${row.status_detail ?? 'no reason given'}).`
         );
       if (blockers.length > 0) return describeBlockers(row.id, blockers);
+      if (row.status === 'in_progress')
+        return `It is in progress, with nobody on it. \`taskgate run ${row.id}\` continues it.`;
+      if (!isSpecified(row)) return 'It is still being specified.';
       return whole.get(row.id)?.some((id) => lookup(id)?.status !== 'completed')
         ? 'Its subtasks are not all done.'
         : 'It was not started.';
@@ -77,6 +83,6 @@ export function isResumable(row: Pick<Row, 'status' | 'status_detail'>, launch: 
   if (!launch.ending) return true;
   const { detail, message } = launch.ending;
   if (row.status === 'blocked' && row.status_detail !== detail) return false;
-  if (detail === 'awaiting_landing') return launch.plan.isolation.land === 'auto';
+  if (detail === 'awaiting_landing') return launch.plan.isolation.land === 'auto' || message.startsWith(OBSTRUCTED);
   return detail === 'rework_required' || Object.values(DRAIN_HALTS).some((halt) => halt.message === message);
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as z from 'zod/mini';
 import { optional } from '../../core/schema.ts';
@@ -20,18 +21,15 @@ export const clean = defineOperation({
   async run({ dry_run }, context) {
     const { root } = requireWorkspace(context);
     const checkouts: z.output<typeof Checkout>[] = [];
-    for (const label of labelledCheckouts().filter((other) => other.root === root)) {
+    for (const label of labelledCheckouts().filter((other) => other.root === root || !existsSync(other.root))) {
       const { task, removable, reason } = disposalOf(label);
       const found = { task: task?.id ?? null, path: label.worktree, bytes: await diskUsage(dirname(label.worktree)) };
       if (!task || !removable) checkouts.push({ ...found, action: 'kept', reason });
       else if (dry_run) checkouts.push({ ...found, action: 'would_remove', reason });
-      else if (await reclaim(task, context.actor)) checkouts.push({ ...found, action: 'removed', reason });
-      else
-        checkouts.push({
-          ...found,
-          action: 'kept',
-          reason: 'its branch is checked out or has your commits, and lacks some of this work',
-        });
+      else {
+        await reclaim(task, context.actor);
+        checkouts.push({ ...found, action: 'removed', reason });
+      }
     }
     return { checkouts };
   },

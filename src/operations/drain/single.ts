@@ -1,10 +1,13 @@
 import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
 import { described, optional } from '../../core/schema.ts';
+import { isCheckoutCurrent, keptTip } from '../../drain/checkout/branch.ts';
+import { snapshotAt } from '../../drain/git.ts';
 import type { Job } from '../../drain/job.ts';
 import { planIsolated } from '../../drain/plan.ts';
 import { requireRepository } from '../../git/repository.ts';
 import { readRounds } from '../../review/rounds.ts';
+import type { Work } from '../../runs/decide/observe.ts';
 import { assertCanDetach } from '../../runs/launch/launch.ts';
 import { unfinishedLaunch } from '../../runs/launch/plan.ts';
 import { chooseRepositories } from '../../runs/launch/repositories.ts';
@@ -47,8 +50,7 @@ export const reject = defineOperation({
     await settle(task, launch, {
       actor,
       async ending(owner, look) {
-        // With its checkout reclaimed, the work is as its last run left it.
-        const tree = look().subject.trees[0] ?? lastTree(task) ?? '';
+        const tree = presentTree(owner.launch, look);
         await owner.amend({ landing: { objection: { tree, reason, conflicts: [] }, override: undefined } });
         return blocked('rework_required', `${actor} rejected it: ${input.reason}`);
       },
@@ -67,10 +69,15 @@ export async function landOverridden(
   await settle(task, launch, {
     actor: context.actor,
     async ending(owner, look) {
-      const tree = look().reviewed.trees[0] ?? lastTree(task) ?? '';
-      const { objection } = launch.landing ?? {};
+      const present = presentTree(owner.launch, look);
+      const { objection, carried } = launch.landing ?? {};
+      const tree = carried?.tree === present ? carried.reviewed_tree : present;
       await owner.amend({
-        landing: { override: { ...override, tree }, objection: objection?.conflicts.length ? objection : undefined },
+        landing: {
+          override: { ...override, tree, green: greenOn(present, task) },
+          // Of all objections, only conflict markers still count.
+          objection: objection && { ...objection, tree: '' },
+        },
       });
       return blocked('awaiting_landing', `${override.by} accepted it (${override.reason}).`);
     },
@@ -126,10 +133,9 @@ function singleJob(task: Task, input: LaunchInput, context: Context, permit: str
     );
   const origin = named[0] ?? requireRepository(context.cwd);
   const request = requestOf(input, context.cwd);
-  return makeJob(
-    { root: task.root, origin, branch: earlier?.branch, request, single: { id: task.id, permit } },
-    context,
-  );
+  // If its branch has been renamed or deleted, the one that is checked out takes its place.
+  const branch = earlier && snapshotAt(origin, `refs/heads/${earlier.branch}`) && earlier.branch;
+  return makeJob({ root: task.root, origin, branch, request, single: { id: task.id, permit } }, context);
 }
 
 function awaitingLanding(task: Task): Launch {
@@ -140,6 +146,22 @@ function awaitingLanding(task: Task): Launch {
     'not_launchable',
     `Task ${task.id} is not waiting to land. See \`taskgate status ${task.id}\`.`,
   );
+}
+
+/** The work that the task would go on from, which is what a person's word is about. */
+function presentTree(launch: Launch, look: () => Work): string {
+  if (isCheckoutCurrent(launch)) return look().subject.trees[0] ?? '';
+  const { isolation } = launch.plan;
+  return ((isolation && keptTip(isolation.origin, launch.landing)) ?? launch.bases[0])?.tree ?? '';
+}
+
+/** The checks whose last run on this tree passed. */
+function greenOn(tree: string, task: Task): string[] {
+  const checked = readJournal(task).runs.filter(({ setup, after }) => !setup && after[0]?.tree === tree);
+  const latest = new Map(
+    checked.map(({ command, outcome }) => [command, outcome.kind === 'checked' && outcome.passed]),
+  );
+  return [...latest].flatMap(([command, passed]) => (command && passed ? command : []));
 }
 
 function lastTree(task: Task): string | undefined {

@@ -72,9 +72,6 @@ export const start = defineOperation({
       project: input.project && readProject(root, input.project).slug,
       labels: input.labels ?? [],
     };
-    const { waves, held } = forecast(root, origin, scope, input);
-    if (input.max_waves) scope.ids = waves.flat().map(({ id }) => id);
-
     const { branch, land, max_tasks, push = false, watch = false, concurrency = 2 } = input;
     const budget = { time: input.max_time, tokens: input.max_tokens, cost_usd: input.max_cost_usd };
     const author = { name: author_runner, rule: sample.runner_resolution };
@@ -82,6 +79,8 @@ export const start = defineOperation({
       { root, origin, branch, scope, concurrency, max_tasks, watch, budget, land, push, author, request },
       context,
     );
+    const { waves, held } = forecast(job, input);
+    if (input.max_waves) job.scope.ids = waves.flat().map(({ id }) => id);
     if (push) pushTarget(origin, job.branch);
     const plan = {
       repository: origin.worktree,

@@ -27,11 +27,15 @@ export const Landing = z.partial(
     audit: Landed.shape.audit,
     /** Why this very tree goes back to its author. `conflicts` must also lose their markers. */
     objection: z.object({ tree: z.string(), reason: z.string(), conflicts: z.array(z.string()) }),
-    override: z.object({ tree: z.string(), by: z.string(), reason: z.string() }),
+    /** `green` is the checks that had passed when the person accepted. They must pass on a merge too. */
+    override: z.object({ tree: z.string(), by: z.string(), reason: z.string(), green: z.array(z.string()) }),
     /** Written before the branch is moved to it, so that a landing is never made twice. */
     commit: z.string(),
-    /** The task's own branch, and its tips that Taskgate wrote or has taken over. Any other is a person's commit. */
-    kept: z.object({ branch: z.string(), tips: z.array(z.string()) }),
+    /**
+     * The task's own branch, and its tips that Taskgate wrote or has continued from. Any other is a person's commit,
+     * which makes the branch `theirs`: it is never moved or deleted again.
+     */
+    kept: z.object({ branch: z.string(), tips: z.array(z.string()), theirs: z.optional(z.boolean()) }),
   }),
 );
 export type Landing = z.output<typeof Landing>;
