@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { expandPrefixes, RUNNER_OPTIONS } from '../../src/cli/task-agent/options.ts';
 import { scriptedWorkspace, WRITES } from '../support/scripted.ts';
@@ -57,6 +58,22 @@ test('the old names keep their exit codes, and taskgate keeps its own', async ()
   const results = await Promise.all(calls.map(([, done]) => done));
   expect(results.map(({ code }) => code)).toEqual(calls.map(([code]) => code));
   expect(await runner('start', TASK, '--repo', '../repo', '--foreground')).toMatchObject({ code: 1 });
+});
+
+test("the caller's folder names the packet, and is never taken for the repository", async () => {
+  const { runner, ...workspace } = await withTask();
+  workspace.area.folder('home').git('init', '-q');
+  expect(JSON.parse((await runner('start', TASK, '--dry-run')).stdout)).toMatchObject({
+    dry_run: true,
+    repositories: [],
+  });
+  await runner('start', TASK, '--repo', '../repo', '--foreground');
+  workspace.write({ [`${TASK}/packet.md`]: 'A buyer can pay.\n' });
+  expect(await runner('product-review', TASK, '--pack', `../workspace/${TASK}/packet.md`, '--dry')).toMatchObject({
+    code: 0,
+  });
+  const { stdout } = await runner('review-candidate', TASK, '--repo', '../repo', '--dev-pipeline-bin', 'unused');
+  expect(readFileSync(JSON.parse(stdout).reviewer_run, 'utf8')).toContain('approved');
 });
 
 test('only an unambiguous prefix before -- is spelt out', () => {

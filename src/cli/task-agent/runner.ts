@@ -13,8 +13,12 @@ import { declareFields } from '../fields.ts';
 import { printJson, printText, STDERR, STDOUT, write } from '../output.ts';
 import { firstLine, replyTo } from './replies.ts';
 
-type Input = Record<string, unknown> & { task: string; repos?: string[] };
+type Input = Record<string, unknown> & { task: string };
 type Call = { operation: OperationName; input: Input };
+
+/** These are named from the caller's folder. A program may also be a bare word, which is no path. */
+const FILE_FIELDS = ['packet', 'assurance_config', 'review_packet'];
+const PROGRAM_FIELDS = ['application', 'dev_pipeline_bin'];
 
 const FURTHER_FLAGS: Record<string, [string, string]> = {
   run_author: ['--require-review-verdict', 'make this launch a review'],
@@ -38,7 +42,10 @@ export async function runnerProgram(name: string): Promise<Command> {
   command.action(async () => {
     const options = command.optsWithGlobals();
     const context = cliContext(options.root, undefined);
-    const typed = withDefaults(readInput() as Input, context);
+    const typed = withDefaults(readInput() as Input, context.cwd);
+    // Tasks and repositories are named from the root, and the caller's own repository is no default.
+    context.root = requireWorkspace(context).root;
+    context.cwd = context.root;
     const task = taskAt(context, typed.task);
     const call = options.requireReviewVerdict ? asReview(typed, context) : { operation: spec.operation, input: typed };
     let isAnnounced = false;
@@ -63,14 +70,14 @@ export async function runnerProgram(name: string): Promise<Command> {
   return program;
 }
 
-function withDefaults(input: Input, context: Context): Input {
-  const { root } = requireWorkspace(context);
-  const isPiped = input.workflow === 'dev-pipeline';
-  return {
-    ...(isPiped && { sandbox_mode: 'danger-full-access' }),
-    ...input,
-    ...(input.repos && { repos: input.repos.map((dir) => resolve(root, dir)) }),
-  };
+function withDefaults(input: Input, cwd: string): Input {
+  const files = Object.entries(input).flatMap(([field, value]) =>
+    FILE_FIELDS.includes(field) || (PROGRAM_FIELDS.includes(field) && /\/|\.m?js/.test(String(value)))
+      ? [[field, resolve(cwd, String(value))]]
+      : [],
+  );
+  const sandbox = input.workflow === 'dev-pipeline' && { sandbox_mode: 'danger-full-access' };
+  return { ...sandbox, ...input, ...Object.fromEntries(files) };
 }
 
 /** `start --require-review-verdict` is a review, and only the bound reviewer gives one. */

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
-import { Blocker } from '../../admission/blockers.ts';
+import { Blocker, blockersFor } from '../../admission/blockers.ts';
 import { optional } from '../../core/schema.ts';
 import { requireRepository } from '../../git/repository.ts';
-import { allBlockers } from '../../runs/inherit/blockers.ts';
+import { unsettledTasks } from '../../task-agent/unsettled.ts';
 import { filled, task } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
 import { taskAt } from '../runs/find.ts';
@@ -20,10 +20,13 @@ export const admission = defineOperation({
     admitted: z.boolean(),
     blockers: z.array(Blocker),
   }),
-  run(input, context) {
+  async run(input, context) {
     const task = taskAt(context, input.task);
     const repository = requireRepository(resolve(context.cwd, input.repo ?? task.repos[0] ?? '.'));
-    const blockers = allBlockers(task, repository);
+    // Judging task-agent's ledgers takes the gates, which are slow to load.
+    const judge =
+      unsettledTasks(task.root).length > 0 ? (await import('../../runs/inherit/blockers.ts')).allBlockers : blockersFor;
+    const blockers = judge(task, repository);
     return {
       schema_version: 1 as const,
       task_dir: task.dir,
