@@ -142,3 +142,19 @@ test('a task that was cut short, in a repository that has since moved, is done a
     { action: 'kept', reason: expect.stringContaining('has moved') },
   ]);
 });
+
+test('a running task that is set to blocked does not land, and one with a new blocker lands after it', async () => {
+  const repo = await backlog([[], [], []], { author: `${OWN_FILE}; await go; [ $TASKGATE_TASK != 3 ] || await last` });
+  const drain = repo.start(['drain']);
+  await Promise.all([repo.reached('author-1'), repo.reached('author-2')]);
+  await repo.taskgate('set-status', '1', 'blocked');
+  await repo.taskgate('dep', 'add', '2', '3');
+  repo.signal('go');
+  await expect.poll(() => repo.drains()[0].tasks[1].detail).toBe('awaiting_landing');
+  repo.signal('last');
+  await drain.done;
+  expect([await repo.statuses(), repo.landed()]).toEqual([
+    ['stopped', 'completed', 'completed'],
+    ['Task 3', 'Task 2'],
+  ]);
+});

@@ -3,6 +3,8 @@ import { blocked, type Ending } from '../../runs/records/launch.ts';
 import { honourReceipt, issueReceipt } from '../../runs/steps/complete.ts';
 import { look } from '../../runs/watch/drive.ts';
 import type { Owner } from '../../runs/watch/owner.ts';
+import { unmetBlockers } from '../../tasks/graph.ts';
+import { describeBlockers, lookupOnDisk } from '../../tasks/ready.ts';
 import { keepOnBranch } from '../checkout/branch.ts';
 import { copyCommit, isAncestor, tipOf } from '../git.ts';
 import { OBSTRUCTED } from '../halts.ts';
@@ -28,11 +30,15 @@ export async function landStep(owner: Owner, work: Work, queue: LandingQueue): P
     const where = kept ? `on the branch ${kept.branch}` : 'with nothing changed';
     return blocked('awaiting_landing', `It is approved, and waits ${where} for a person to land or reject it.`);
   }
+  // An edge may have been added since the task started.
+  const blockers = unmetBlockers(work.task, lookupOnDisk(work.task.root));
+  if (blockers.length > 0)
+    return blocked('awaiting_landing', `${OBSTRUCTED} ${describeBlockers(work.task.id, blockers)}`);
   const hadTurn = queue.isHeldBy(owner);
   const turn = await queue.take(owner);
   if (typeof turn === 'string') return blocked('awaiting_landing', `${OBSTRUCTED} ${turn}`);
   // The task may have been edited or cancelled while it queued.
-  if (!turn || (!hadTurn && look(owner).progressKey !== work.progressKey)) return undefined;
+  if (!turn || (!hadTurn && hasChanged(work, look(owner)))) return undefined;
 
   const tip = tipOf(origin, branch);
   if (tip.head !== base.head) return void (await mergeOnto(owner, work, tip));
@@ -57,6 +63,14 @@ export async function finishIfLanded(owner: Owner): Promise<Ending | undefined> 
   if (!commit) return undefined;
   const { origin, branch } = placesOf(owner.launch);
   return isAncestor(origin, commit, `refs/heads/${branch}`) ? recordLanded(owner, look(owner), commit) : undefined;
+}
+
+function hasChanged(before: Work, now: Work): boolean {
+  return (
+    before.progressKey !== now.progressKey ||
+    before.task.status !== now.task.status ||
+    `${before.task.blocked_by}` !== `${now.task.blocked_by}`
+  );
 }
 
 function recordLanded(owner: Owner, work: Work, commit: string): Promise<Ending> {

@@ -42,7 +42,7 @@ export const announce = {
       detail,
       commit,
       next,
-      message: `Task ${id} ${outcome}${detail ? ` (${detail})` : ''}. ${message}`,
+      message: `Task ${id} ${outcome}${detail ? ` (${detail})` : ''}.${outcome === 'cancelled' ? '' : ` ${message}`}`,
     });
     if (audit?.verdict !== 'RISKY') return;
     events.emit({

@@ -44,7 +44,8 @@ export function slotTable(record: DrainRecord): string {
     const since = formatDuration(Math.floor((now - (spans[0]?.from ?? now)) / 1000));
     return {
       slot,
-      text: `${`#${id}`.padEnd(5)} ${oneLine(title, 30).padEnd(30)}  ${since.padStart(7)}  ${oneLine(message, 60)}`,
+      // The title comes last, since letters of double width would push any later column out of line.
+      text: `${`#${id}`.padEnd(5)} ${since.padStart(7)}  ${oneLine(message, 32).padEnd(32)}  ${oneLine(title, 60)}`,
     };
   });
   const count = Math.max(concurrency, ...rows.map(({ slot }) => slot ?? 0));

@@ -44,6 +44,9 @@ export class Agenda {
     if (record.state === 'paused' && job.watch && Date.now() >= this.#pausedUntil)
       Object.assign(record, { state: 'running', message: 'Trying again after a pause.' });
 
+    // One that waits on another task needs no delay: it is tried again as soon as that has landed.
+    for (const row of found.open)
+      if (this.#setBack.has(row.id) && found.unmet(row).length > 0) this.#setBack.delete(row.id);
     const isDue = ({ id }: Row): boolean =>
       !this.#ignored.has(id) && (this.#setBack.get(id)?.retryAt ?? 0) <= Date.now();
     const ready = this.#order.sort(found.ready.filter(isDue), chainLengths(found.graph), found.newest);
