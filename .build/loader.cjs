@@ -1,12 +1,30 @@
 #!/usr/bin/env node
-// Runs a bundle with the bytecode saved by the build. V8 ignores bytecode from another version and compiles instead.
+// The command. Each bundle in code/ is a table of lazy modules, read with the bytecode that the build saved for it.
+// V8 ignores bytecode from another version of Node, and compiles instead.
 const { existsSync, readFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
-// The watcher has only its own bundle. Any other command takes the smallest one that it has bytecode for.
-const command = /^[a-z_-]+$/.test(process.argv[2]) ? process.argv[2] : '';
-const own = (bundle) => `${__dirname}/bytecode/${command}${bundle === 'short' ? '' : `.${bundle}`}`;
-const warmed = command && ['short', 'query', 'watch', 'main'].find((bundle) => existsSync(own(bundle)));
-const filename = `${__dirname}/${command === '_watch' ? 'watch' : warmed || 'main'}.js`;
-const cachedData = readFileSync(warmed ? own(warmed) : `${__dirname}/main.bytecode`);
-new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(require, __filename);
+const bundles = new Map();
+const pathOf = (bundle, kind) => `${__dirname}/code/${bundle}.${kind}`;
+const bytecodeOf = (bundle) => pathOf(bundle, `${process.platform}-${process.arch}`);
+
+function part(bundle, id) {
+  if (!bundles.has(bundle)) {
+    const [filename, bytecode] = [pathOf(bundle, 'js'), bytecodeOf(bundle)];
+    const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+    const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+    bundles.set(bundle, { script, used: new Set(), parts: script.runInThisContext()(require, __filename, part) });
+  }
+  const { parts, used } = bundles.get(bundle);
+  used.add(id);
+  return parts[id]();
+}
+
+/** A frequent command has a slice: a bundle of only the modules that it usually needs. */
+function main() {
+  const slice = `slice-${/^[a-z_-]+$/.exec(process.argv[2] ?? '')}`;
+  part(existsSync(pathOf(slice, 'js')) ? slice : 'whole', 'main');
+}
+
+module.exports = { bundles, bytecodeOf, main, part };
+if (require.main === module) main();

@@ -1,3 +1,4 @@
+import { randomId } from '../core/ids.ts';
 import { timestamp } from '../core/time.ts';
 import { ignoreOwnFiles } from '../workspace/ignore.ts';
 import { TASK_FOLDER } from '../workspace/own-files.ts';
@@ -101,7 +102,7 @@ function render(root: string, id: number, fields: NewTask, actor: string): NewFo
   const given = Object.entries(storedFields(root, { ...fields, title })).filter(([, value]) => value !== undefined);
   const values = {
     ...{ id, slug: name, title, date: localDay(), status: 'planned', projects: [], trips: [] },
-    ...{ uid: fields.uid ?? newUid(), creator: actor, created_at: timestamp() },
+    ...{ uid: fields.uid ?? randomId(), creator: actor, created_at: timestamp() },
     ...(fields.status === 'completed' && fields.completed_at === undefined ? { completed_at: timestamp() } : {}),
     ...Object.fromEntries(given),
   };
@@ -120,9 +121,4 @@ function render(root: string, id: number, fields: NewTask, actor: string): NewFo
 /** A word in square brackets could read as an unfinished step, and hold up completion. */
 function planGoal(title: string): string {
   return asSectionText(title.replaceAll('[', '(').replaceAll(']', ')'));
-}
-
-/** A uid is no secret, and loading node:crypto would be a tenth of the time of `add`. */
-function newUid(): string {
-  return Array.from({ length: 32 }, () => Math.floor(Math.random() * 16).toString(16)).join('');
 }
