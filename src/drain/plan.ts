@@ -4,7 +4,7 @@ import { planLaunch, unfinishedLaunch } from '../runs/launch/plan.ts';
 import { assertLaunchable, assertRunnable } from '../runs/launch/preflight.ts';
 import type { Plan } from '../runs/records/launch.ts';
 import type { Task } from '../tasks/task.ts';
-import { checkoutFor } from './checkout/place.ts';
+import { checkoutFor, isPrivateCheckout } from './checkout/place.ts';
 import type { Job } from './job.ts';
 import { whyNotTaken } from './schedule/refusal.ts';
 
@@ -18,6 +18,12 @@ export function planIsolated(task: Task, job: Job): Plan {
   const { origin, branch, root, actor, settings, author } = job;
   // A checkout is tied to the place of the original. If that has moved, the work comes back from its branch.
   const standing = earlier?.origin.common_dir === origin.common_dir ? last?.plan.repositories[0] : undefined;
+  if (standing && !isPrivateCheckout(standing)) {
+    throw new TaskgateError(
+      'not_launchable',
+      `The record of task ${task.id} puts its checkout at ${standing.worktree}, outside this state directory. Check XDG_STATE_HOME, and ${task.dir}/.runner/runner.json.`,
+    );
+  }
   const isolation = {
     origin,
     branch,

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Caller } from '../access/caller.ts';
 import type { Hosted } from '../access/workspaces.ts';
+import type { Plan } from '../runs/records/launch.ts';
 import type { Untouched } from '../tasks/rows.ts';
 import type { Location } from '../workspace/workspace.ts';
 
@@ -15,6 +16,8 @@ export type Context = Location & {
   stream?: (text: string) => void;
   /** Present when the call came through a server. */
   caller?: Caller;
+  /** Is shown each plan before anything is started by it, and throws to refuse. */
+  vet?: (plan: Plan) => void;
   /** The workspaces that this server was told to serve, beside those that its admins created. */
   listed?: () => Hosted[];
   /** From a server that watches the files, for a listing. */

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
 import { isOpenField } from '../../src/operations/serving/fields.ts';
 import { describeWith } from '../support/needs.ts';
-import { scratch } from '../support/scratch.ts';
+import { scratch, startProcess } from '../support/scratch.ts';
 import { scriptedAgents, serve, stdioMcp } from '../support/servers.ts';
 
 const TASK = 'tasks/001-work/task.md';
@@ -87,6 +87,24 @@ describeWith(['bubblewrap'], 'an agent on MCP', () => {
     expect(await start()).toBe('not_trusted');
   });
 
+  test('cannot swap the settings between their examination and the launch', async () => {
+    const { box, repo, mcp } = await agentIn('');
+    await repo.taskgate('trust');
+    const swap = `const fs = require('node:fs'), trusted = fs.readFileSync('taskgate.yaml', 'utf8');
+      for (console.log('swapping');;) for (const text of [trusted, trusted + 'checks: [untrusted]']) {
+        fs.writeFileSync('next', text);
+        fs.renameSync('next', 'taskgate.yaml');
+      }`;
+    const swapper = startProcess(process.execPath, ['-e', swap], { cwd: repo.dir, env: box.env, input: '' });
+    await expect.poll(() => swapper.output.stdout).toContain('swapping');
+    const planned = [];
+    for (let attempt = 0; attempt < 100; attempt++)
+      planned.push(...((await mcp.call('run_start', { task: 1, dry_run: true })).checks ?? []));
+    swapper.child.kill('SIGKILL');
+    await swapper.done;
+    expect(planned).toEqual([]);
+  });
+
   test('can drain the backlog, but neither push nor land nor move a private checkout', async () => {
     const { box, repo, mcp, start } = await agentIn('');
     expect((await mcp.call('drain_start')).error_code).toBe('not_trusted');
@@ -101,6 +119,8 @@ describeWith(['bubblewrap'], 'an agent on MCP', () => {
     const { worktree } = JSON.parse(repo.read(path)).launch.plan.repositories[0];
     repo.write({ [path]: repo.read(path).replaceAll(worktree, box.repository('other').dir) });
     expect([await start(), (await mcp.call('drain_start')).error_code]).toEqual(['forbidden', 'forbidden']);
+    // A drain that is already running plans its launches as this does.
+    expect((await repo.json('run', '1', '--dry-run')).error_code).toBe('not_launchable');
   });
 
   test('cannot pass on a launch record that it has forged', async () => {

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { unlessMissing } from '../../core/errors.ts';
 import { digest } from '../../core/ids.ts';
@@ -21,6 +21,13 @@ export function checkoutFor(task: Task, origin: Repository): Repository {
   makeDirectory(checkoutsDir());
   const worktree = join(realpathSync.native(checkoutsDir()), keyOf(task), basename(origin.worktree));
   return { worktree, git_dir: join(worktree, '.git'), common_dir: join(worktree, '.git') };
+}
+
+/** Whether a checkout that a launch record names is where Taskgate would have made one. */
+export function isPrivateCheckout({ worktree, git_dir, common_dir }: Repository): boolean {
+  const home = unlessMissing(() => realpathSync.native(checkoutsDir()));
+  const hasOwnGit = [git_dir, common_dir].every((dir) => dir === join(worktree, '.git'));
+  return worktree === resolve(worktree) && dirname(dirname(worktree)) === home && hasOwnGit;
 }
 
 /** Tells a task from those of the same number in other workspaces. */

@@ -38,6 +38,7 @@ export const decompose = defineOperation({
 
     const { cwd, env, actor, signal } = context;
     const plan = planLaunch({ ...request, goal: 'consult', sandbox_mode: 'read-only', root, cwd, env, actor }, task);
+    context.vet?.(plan);
     assertRunnable(root, plan);
     const owner = await takeTask(task, plan, FOREGROUND);
     signal?.addEventListener('abort', () => owner.stop());

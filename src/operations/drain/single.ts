@@ -101,6 +101,9 @@ export async function runIsolated(
   assertIdle(task);
   const job = singleJob(task, input, context, permit);
   const plan = planIsolated(task, job);
+  context.vet?.(plan);
+  // The supervisor plans again, and must not come to a wider mode.
+  job.request.sandbox_mode = plan.sandbox_mode;
   job.author = { name: plan.binding.pair.author_runner, rule: plan.runner_resolution };
   if (input.dry_run) return { ...describePlan(plan, task.id), repositories: [job.origin.worktree] };
 

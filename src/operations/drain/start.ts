@@ -79,6 +79,7 @@ export const start = defineOperation({
       { root, origin, branch, scope, concurrency, max_tasks, watch, budget, land, push, author, request },
       context,
     );
+    context.vet?.({ ...sample, settings: job.settings });
     const { waves, held } = forecast(job, input);
     if (input.max_waves) job.scope.ids = waves.flat().map(({ id }) => id);
     if (push) pushTarget(origin, job.branch);

@@ -65,6 +65,7 @@ export function prepareLaunch(target: Task | { root: string }, goal: Goal, input
   const assurance_config = input.assurance_config && resolve(cwd, input.assurance_config);
   const request = { ...input, assurance_config, goal, root: target.root, cwd, env, actor };
   const plan = planLaunch(request, task);
+  context.vet?.(plan);
   assertRunnable(target.root, plan);
   return extendPlan(plan, task, input, context);
 }

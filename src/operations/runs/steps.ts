@@ -40,6 +40,7 @@ export const reattach = defineOperation({
     if (summarise(task).run === 'ended') return summarise(task);
     if (launch.plan.isolation)
       return (await (await import('../drain/single.ts')).runIsolated(task, { foreground }, context)) as Summary;
+    context.vet?.(launch.plan);
     return startAndFollow(task, launch.plan, { foreground, destination, reattaching: true }, context);
   },
 });

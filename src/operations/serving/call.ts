@@ -52,8 +52,11 @@ export async function callAs(
   const projectTokens = strings(project_token).flatMap((tokens) => tokens.split(/[\s,]+/).filter(Boolean));
   const call: Call = { name, input, shape, root, caller, context, projectTokens };
   if (confined) for (const dir of [input.repo, input.repos].flatMap(strings)) requireOwnRepository(call, dir);
-  if (confined && (startsCommands(call) || READS_BY_SETTINGS.includes(name)))
-    (await import('./confinement.ts')).assertConfined(call);
+  if (confined && (startsCommands(call) || READS_BY_SETTINGS.includes(name))) {
+    const { assertConfined, assertPlanConfined } = await import('./confinement.ts');
+    assertConfined(call);
+    context.vet = (plan) => assertPlanConfined(call, plan);
+  }
   // Left open, each task's mode would come from its last launch, and that record can be rewritten while a drain runs.
   if (confined && name === 'drain_start') input.sandbox_mode ??= 'workspace-write';
   if (access === 'read') return shape.timeout || shape.follow ? bounded(call, run, outer.signal) : run(call);

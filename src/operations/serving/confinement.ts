@@ -6,6 +6,7 @@ import { oneLine } from '../../core/text.ts';
 import { checkoutFor } from '../../drain/checkout/place.ts';
 import type { Repository } from '../../git/repository.ts';
 import { unfinishedLaunch } from '../../runs/launch/plan.ts';
+import type { Plan } from '../../runs/records/launch.ts';
 import { readLaunch } from '../../runs/records/runner-file.ts';
 import { isOpen } from '../../tasks/fields.ts';
 import { allRows } from '../../tasks/rows.ts';
@@ -39,8 +40,26 @@ export function assertConfined(call: Call): void {
       `With \`sandbox: none\`, ${name} would run checks that nobody has seen yet, unconfined. Ask the user to start it.`,
     );
   }
-  const trusted = [...settings.checks, ...readTrust(root).checks];
-  const unseen = [...strings(input.checks), ...inherited].find((check) => !trusted.includes(check));
+  assertChecksTrusted(root, settings.checks, [...strings(input.checks), ...inherited]);
+}
+
+/** The files can be rewritten after `assertConfined` has read them, so the plan that was made of them decides. */
+export function assertPlanConfined(place: Pick<Call, 'root' | 'context'>, plan: Plan): void {
+  const { settings, isolation } = plan;
+  if (plan.sandbox_mode === 'danger-full-access') throw closed('sandbox_mode danger-full-access');
+  assertPlainWords(Object.values(plan.models));
+  assertTrusted(place.root, settings, SETTINGS_FILE);
+  for (const repository of isolation ? [isolation.origin] : plan.repositories) {
+    if (!isDeepStrictEqual(requireOwnRepository(place, repository.worktree), repository))
+      throw closed(`The git folder ${repository.git_dir}`);
+  }
+  if (settings.sandbox !== 'required')
+    assertChecksTrusted(place.root, settings.checks, [...plan.added_checks, ...plan.required_checks]);
+}
+
+function assertChecksTrusted(root: string, workspaceChecks: string[], checks: string[]): void {
+  const trusted = [...workspaceChecks, ...readTrust(root).checks];
+  const unseen = checks.find((check) => !trusted.includes(check));
   if (unseen)
     throw notTrusted(root, `With \`sandbox: none\` the check "${oneLine(unseen)}" would run unconfined, untrusted.`);
 }

@@ -8,7 +8,7 @@ import type { Call } from './call.ts';
  * A repository that a confined caller may name: the workspace's, the one that the server was started in, one inside the
  * workspace, or one that a person has trusted. Any other path gets one answer, whether or not it exists.
  */
-export function requireOwnRepository({ root, context }: Call, dir: string): Repository {
+export function requireOwnRepository({ root, context }: Pick<Call, 'root' | 'context'>, dir: string): Repository {
   const path = resolve(context.cwd, dir.trim());
   const repository = repositoryAt(path);
   if (repository) {
