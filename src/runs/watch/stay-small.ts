@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** V8's defaults trade memory for speed, and a watcher mostly waits. .build/warm-runs.mjs undoes the first two flags. */
+/** V8's defaults trade memory for speed, and a watcher mostly waits. .build/record.cjs undoes the first two flags. */
 export function staySmall(): void {
   // Reading a long log would otherwise grow the young heap by 30 MiB, and it never shrinks.
   setFlagsFromString('--semi-space-growth-factor=1');
