@@ -7,17 +7,17 @@ import { createInterface } from 'node:readline';
 const HELLO = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
 
 let server;
-process.on('exit', stopServer);
+process.on('exit', () => signalServer());
 
 export function startServer(args, options) {
-  stopServer();
+  signalServer();
   const child = spawn(process.execPath, args, { ...options, stdio: ['pipe', 'pipe', 'ignore'] });
   for (const handle of [child, child.stdin, child.stdout]) handle.unref();
   server = { child, lines: createInterface({ input: child.stdout }) };
 }
 
-export function stopServer() {
-  server?.child.kill();
+export function signalServer(signal = 'SIGTERM') {
+  return server?.child.kill(signal);
 }
 
 export async function nextLine() {
@@ -46,13 +46,12 @@ export function peakMebibytes() {
 }
 
 /** The median of several calls in a row, since one alone would time the server's waking from the `node -e 0` before. */
-export async function typical(count, call, undo) {
+export async function typical(count, call) {
   const times = [];
   for (let index = 0; index < count; index++) {
     const began = performance.now();
     await call(index);
     times.push(performance.now() - began);
-    await undo?.();
   }
   return times.sort((a, b) => a - b)[count >> 1];
 }

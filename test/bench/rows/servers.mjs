@@ -1,49 +1,20 @@
-// A warm server's rows time one round trip over its pipe or socket, with a client that does nothing else.
-import { spawn } from 'node:child_process';
+// A warm server's rows time one round trip over its pipe or socket.
 import { once } from 'node:events';
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { ask, nextLine, peakMebibytes, signalServer, startMcp, startServer, tool, typical } from '../line-server.mjs';
 import { folderOf } from '../workspace.mjs';
 
 const SYNC_TIME = fileURLToPath(new URL('../sync-time.cjs', import.meta.url));
 const LAST_SAMPLE = 16;
 const sizes = [10_000];
-const HELLO = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
 const free = ({ size }) => size - (size % 3) - 5;
 
 let server;
 
-function start(bench, args, node = []) {
-  server?.child.kill();
-  const child = spawn(process.execPath, [...node, bench.command, ...args], { cwd: bench.root, env: bench.env });
-  for (const handle of [child, child.stdin, child.stdout, child.stderr]) handle.unref();
-  server = { child, lines: createInterface({ input: child.stdout }) };
-}
-process.on('exit', () => server?.child.kill());
-
-async function nextLine() {
-  server.child.stdout.ref();
-  const [line] = await once(server.lines, 'line');
-  server.child.stdout.unref();
-  return JSON.parse(line);
-}
-
-async function ask(method, params) {
-  server.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })}\n`);
-  const { result, error } = await nextLine();
-  if (error || result.isError) throw new Error(JSON.stringify(error ?? result));
-  return result;
-}
-
-const tool = (name, input) => ask('tools/call', { name, arguments: input });
-
-function startMcp(bench, node) {
-  start(bench, ['mcp'], node);
-  return ask('initialize', HELLO);
-}
+const serveMcp = ({ command, root, env }, node = []) => startMcp([...node, command, 'mcp'], { cwd: root, env });
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -53,22 +24,17 @@ async function timed(call) {
   return performance.now() - began;
 }
 
-/** A sample is many calls in a row, since one alone would time the server's waking after the `node -e 0` before it. */
 const reading = (name, target, call) => ({
-  ...{ name, target, sizes, setup: startMcp },
-  async run(bench) {
-    const times = [];
-    for (let index = 0; index < 200; index++) times.push(await timed(() => call(bench, index)));
-    return median(times);
-  },
+  ...{ name, target, sizes, setup: (bench) => serveMcp(bench) },
+  run: (bench) => typical(200, (index) => call(bench, index)),
 });
 
 /** A write's target is not in N, but in the time of its own syncs. */
 function writing(name, call, undo) {
   const ratios = [];
-  const inSyncs = () => server.child.kill('SIGUSR2') && nextLine();
+  const inSyncs = () => signalServer('SIGUSR2') && nextLine();
   return {
-    ...{ name, sizes, setup: (bench) => startMcp(bench, ['-r', SYNC_TIME]) },
+    ...{ name, sizes, setup: (bench) => serveMcp(bench, ['-r', SYNC_TIME]) },
     async run(bench) {
       await inSyncs();
       const time = await timed(() => call(bench));
@@ -84,8 +50,8 @@ function writing(name, call, undo) {
 }
 
 async function startHttp(bench) {
-  start(bench, ['serve', '--port', '0', '--json']);
-  Object.assign(server, await nextLine());
+  startServer([bench.command, 'serve', '--port', '0', '--json'], { cwd: bench.root, env: bench.env });
+  server = await nextLine();
 }
 
 async function open(path) {
@@ -96,12 +62,11 @@ async function open(path) {
 
 function printPeakMemory(name, sample) {
   if (sample !== LAST_SAMPLE || process.platform !== 'linux') return;
-  const kib = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))[1];
-  console.log(`  ${name}: peak memory ${Math.round(kib / 1024)} MiB; target 95`);
+  console.log(`  ${name}: peak memory ${Math.round(peakMebibytes())} MiB; target 95`);
 }
 
 export default [
-  { name: 'MCP start to first answer', target: 5, sizes, run: (bench) => startMcp(bench).then(() => {}) },
+  { name: 'MCP start to first answer', target: 5, sizes, run: (bench) => serveMcp(bench) },
   reading('MCP get', 0.01, (bench, index) => tool('task_get', { task: bench.size - index })),
   {
     ...reading('MCP list of 50', 0.033, () => tool('task_list', {})),
@@ -112,6 +77,12 @@ export default [
     (bench) => tool('task_claim', { task: free(bench), as: 'bench' }),
     (bench) => tool('task_release', { task: free(bench) }),
   ),
+  {
+    ...{ name: 'MCP tools/list', sizes: [100], setup: (bench) => serveMcp(bench) },
+    figures: async () => [
+      { name: 'MCP tools/list, KB', value: JSON.stringify(await ask('tools/list', {})).length / 1000, target: 4.4 },
+    ],
+  },
   writing('MCP create', () => tool('task_create', { title: 'One more' })),
   {
     name: 'HTTP all tasks',
