@@ -22,6 +22,12 @@ module.exports = {
       from: { path: `^src/${layer}/` },
       to: { path: `^src/(${layers.slice(0, index + 1).join('|')})/` },
     })),
+    {
+      name: 'board-imports-only-types',
+      severity: 'error',
+      from: { path: '^src/board/' },
+      to: { pathNot: '^src/(board|core)/', dependencyTypesNot: ['type-only'] },
+    },
     { name: 'known-layer', severity: 'error', from: { path: `^src/(?!(${layers.join('|')})/).+/` }, to: {} },
     {
       name: 'no-cycles',

@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, write
 import { createRequire } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { buildBoard } from './board.mjs';
 import { compile, LIBRARIES, separableModules } from './compile.mjs';
 import { rehearse } from './rehearse.mjs';
 
@@ -24,6 +25,7 @@ await Promise.all([
   // A watcher leaves nothing out: it lives for hours, and the package may be replaced meanwhile.
   compile('slice-_watch', { main: './src/cli/watch.ts' }),
   ...Object.keys(LIBRARIES).map((name) => compile(name, partsOf(name))),
+  buildBoard(),
 ]);
 
 const { bundles, bytecodeOf, part } = createRequire(import.meta.url)('../dist/taskgate.cjs');

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { backlogOperations } from './backlog/table.ts';
+import { boardOperations } from './board/table.ts';
 import { doctorOperations } from './doctor/table.ts';
 import { drainOperations } from './drain/table.ts';
 import { healthOperations } from './health/table.ts';
@@ -24,6 +25,7 @@ export const operations = {
   ...projectOperations,
   ...transferOperations,
   ...hostingOperations,
+  ...boardOperations,
 };
 
 export type OperationName = keyof typeof operations;

@@ -1,0 +1,66 @@
+import * as z from 'zod/mini';
+import { optional } from '../../core/schema.ts';
+import { PRIORITIES } from '../../tasks/fields.ts';
+import { projectName } from '../../tasks/project-name.ts';
+import { byUrgency } from '../../tasks/ready.ts';
+import type { Row } from '../../tasks/rows.ts';
+import { folded } from '../backlog/filters.ts';
+import { line } from '../backlog/inputs.ts';
+import { defineOperation } from '../operation.ts';
+import { Card, cardOf } from './card.ts';
+import { byColumn, Column, surveyOf } from './survey.ts';
+
+const texts = z.array(z.string());
+
+const input = z.strictObject({
+  search: optional(line(), 'words in the title, labels or people; or a number'),
+  priority: optional(z.enum(PRIORITIES), 'only this priority'),
+  labels: optional(z.array(line()), 'only tasks with this label'),
+  project: optional(line(), "only this project's tasks"),
+  limit: optional(z.int().check(z.minimum(1), z.maximum(500)), 'cards in each column (default: 25)'),
+});
+
+export const columns = defineOperation({
+  input,
+  output: z.object({
+    columns: z.array(z.object({ name: Column, total: z.number(), cards: z.array(Card) })),
+    /** Of the whole backlog, whatever the filters. */
+    ...{ total: z.number(), labels: texts, projects: texts },
+  }),
+  run({ limit = 25, ...filters }, context) {
+    const survey = surveyOf(context);
+    const { rows } = survey;
+    const grouped = byColumn(survey, rows.filter(matcher(filters)));
+    return {
+      columns: Column.options.map((name) => {
+        const first = grouped[name].sort(name === 'done' ? latestFirst : byUrgency).slice(0, limit);
+        return { name, total: grouped[name].length, cards: first.map((row) => cardOf(survey, row)) };
+      }),
+      total: rows.length,
+      labels: distinct(rows.flatMap(({ labels = [] }) => labels)),
+      projects: distinct(rows.flatMap(({ projects }) => projects.map(projectName))),
+    };
+  },
+});
+
+function matcher({ search = '', priority, labels = [], project }: z.output<typeof input>): (row: Row) => boolean {
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  const hasWords = (row: Row): boolean => {
+    const text = folded([row.title, row.labels, row.assignee, row.claimed_by].join(' '));
+    return words.every((word) => text.includes(word) || Number(word.replace(/^#/, '')) === row.id);
+  };
+  return (row) =>
+    (!priority || row.priority === priority) &&
+    labels.every((label) => row.labels?.includes(label)) &&
+    (!project || row.projects.map(projectName).includes(project)) &&
+    (words.length === 0 || hasWords(row));
+}
+
+function latestFirst(a: Row, b: Row): number {
+  const [first, second] = [a.completed_at ?? '', b.completed_at ?? ''];
+  return first === second ? b.id - a.id : first < second ? 1 : -1;
+}
+
+function distinct(values: string[]): string[] {
+  return [...new Set(values)].sort().slice(0, 500);
+}
