@@ -8,7 +8,7 @@ export async function buildBoard() {
   const { metafile } = await build({
     entryPoints: { main: 'src/board/main.tsx' },
     ...{ outdir: 'dist/board', bundle: true, format: 'esm', minify: true, metafile: true, legalComments: 'none' },
-    ...{ target: ['chrome123', 'firefox120', 'safari17.5'], external: ['/board/*'] },
+    ...{ target: ['chrome123', 'firefox124', 'safari17.5'], external: ['/board/*'] },
   });
   for (const name of ['index.html', 'icon.svg']) copyFileSync(`src/board/${name}`, `dist/board/${name}`);
   copyFileSync(FONT, 'dist/board/text.woff2');

@@ -3,6 +3,7 @@ import { describe } from 'vitest';
 import { SYSTEM_PATH } from './scratch.ts';
 
 const PROBES = {
+  chromium: 'chromium --version',
   bubblewrap: 'bwrap --ro-bind / / --unshare-user --unshare-pid true',
 };
 

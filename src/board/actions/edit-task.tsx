@@ -20,7 +20,7 @@ export function EditTask({ workspace, task }: { workspace: string; task: Task })
     try {
       if (Object.keys(edits).length > 0)
         await change(workspace, 'task_update', { ...asInput(edits), task: task.id, revision: seen.revision }, 'Saved.');
-      closeDialog();
+      if (form.isConnected) closeDialog();
     } catch (error) {
       if ((error as ApiError).code !== 'revision_mismatch') throw error;
       setState({ seen: await call(workspace, 'task_get', { task: task.id }), mine: edits });

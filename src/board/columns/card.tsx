@@ -16,7 +16,7 @@ export function TaskCard({ workspace, card }: { workspace: string; card: Card })
         <Priority priority={card.priority} />
         <span class="id">#{id}</span>
         <span class="end">
-          {need && <NeedTag reason={need.reason} />}
+          {need && need.reason !== 'blocked' && <NeedTag reason={need.reason} />}
           {!need && isLive && work.phase === 'rework' && <Tag tone="implementation">Rework</Tag>}
           {card.status === 'cancelled' && <Tag>Cancelled</Tag>}
           {work?.overridden && <Tag tone="blocked">Override</Tag>}
@@ -67,7 +67,7 @@ export function LiveRun({ work }: { work: NonNullable<Card['work']> }): VNode {
           {work.heard_ms && <Ago at={work.heard_ms} suffix={work.stale ? ' quiet' : ' ago'} />}
         </span>
       </div>
-      <p>{work.message.startsWith('Round ') ? (work.activity ?? 'Working') : work.message}</p>
+      <p>{work.activity ?? work.message}</p>
     </div>
   );
 }

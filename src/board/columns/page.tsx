@@ -29,7 +29,7 @@ export function ColumnsPage({ workspace }: { workspace: string }): VNode {
     <Loaded query={query}>
       {(board) =>
         board.total === 0 ? (
-          <Empty title="No tasks yet" command={'taskgate add "Fix the login redirect" --accept "It is tested"'}>
+          <Empty title="No tasks yet" command={'taskgate add "Fix the login redirect"'}>
             Add one here or in a terminal, or bring a backlog with <code>taskgate import PATH</code>.
           </Empty>
         ) : (

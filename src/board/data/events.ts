@@ -33,7 +33,7 @@ export function followEvents(): () => void {
       await listen(signal).catch(() => {});
       if (signal.aborted) return;
       connection.set('lost');
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await sleep(RETRY_MS);
     }
   };
   document.addEventListener('visibilitychange', connect, ended);
@@ -68,4 +68,8 @@ async function listen(signal: AbortSignal): Promise<void> {
   } finally {
     clearTimeout(timer);
   }
+}
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

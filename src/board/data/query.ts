@@ -1,12 +1,14 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { type ApiError, call, type InputOf, type OperationName, type OutputOf } from './api.ts';
-import { changes } from './events.ts';
+import { changes, sleep } from './events.ts';
 
 export type Query<Data> = { data?: Data; error?: ApiError };
 
 type Options = {
   /** The least time between two loads, in milliseconds. */
   pause?: number;
+  /** How long to wait before loading, in milliseconds. */
+  delay?: number;
   /** Load again after each pause, for what no event announces. */
   poll?: boolean;
   /** Given, it loads again only when this changes, or after a failure. */
@@ -21,7 +23,7 @@ export function useQuery<Name extends OperationName>(
   workspace: string | undefined,
   name: Name,
   input: InputOf<Name>,
-  { pause = 50, poll = false, version }: Options = {},
+  { pause = 50, delay, poll = false, version }: Options = {},
 ): Query<OutputOf<Name>> {
   const [query, setQuery] = useState<Query<OutputOf<Name>>>({});
 
@@ -31,6 +33,7 @@ export function useQuery<Name extends OperationName>(
       state.wanted = true;
       if (state.loading) return;
       state.loading = true;
+      if (delay) await sleep(delay);
       while (state.wanted && !state.ended) {
         state.wanted = poll;
         const next: Query<OutputOf<Name>> = await call(workspace, name, input).then(
@@ -40,7 +43,7 @@ export function useQuery<Name extends OperationName>(
         if (state.ended) return;
         state.failed = next.error !== undefined;
         setQuery(({ data }) => ({ data, ...next }));
-        await new Promise((resolve) => setTimeout(resolve, pause));
+        await sleep(pause);
       }
       state.loading = false;
     };

@@ -79,7 +79,7 @@ export function Outcomes({ workspace, drain: { tasks } }: DrainView): VNode | nu
                 {audit?.verdict === 'RISKY' && <Tag tone="blocked">Risky merge</Tag>}
                 <span class="end muted">
                   {commit && <code>{commit.slice(0, 8)}</code>} {rounds > 0 && `${plural(rounds, 'round')} · `}
-                  {spending(spent)}
+                  {spent.seconds > 0 && spending(spent)}
                 </span>
               </div>
               {outcome !== 'completed' && (

@@ -73,7 +73,7 @@ function Drain(view: DrainView): VNode {
           {isLive && may('drain_stop') && <ActionButton label="Stop the drain" act={stop} />}
         </div>
       </div>
-      {drain.message && (
+      {drain.message && drain.message !== `${sentence(state)}.` && (
         <p class="callout">
           <Message text={drain.message} />
         </p>

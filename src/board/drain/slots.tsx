@@ -46,7 +46,9 @@ export function Slots({ workspace, drain }: DrainView): VNode {
                       href={pathTo(workspace, 'tasks', task.id)}
                       title={`#${task.id} ${task.title}: ${task.outcome}, ${formatDuration(((to ?? end) - from) / 1000)}`}
                     >
-                      <span class="id">#{task.id}</span> {task.title}
+                      <span>
+                        <span class="id">#{task.id}</span> {task.title}
+                      </span>
                     </a>
                   ))}
               </div>

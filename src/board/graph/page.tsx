@@ -30,7 +30,7 @@ export function GraphPage({ workspace }: { workspace: string }): VNode {
 
 function Graph(props: Props): VNode {
   const { chain, cycle, omitted, independent } = props;
-  const [zoom, setZoom] = useState(1);
+  const [zoom, setZoom] = useState(innerWidth < 760 ? 0.7 : 1);
   const notShown = [
     independent > 0 && `${plural(independent, 'open task')} with no dependency`,
     omitted > 0 && `${count(omitted)} more than fit`,
@@ -40,11 +40,11 @@ function Graph(props: Props): VNode {
       <div class="filters">
         {chain.length > 0 && <span class="chain-key">Longest remaining chain: {plural(chain.length, 'task')}</span>}
         {notShown.length > 0 && <span class="muted wide-only">Not shown: {notShown.join(', and ')}</span>}
-        <span class="end line">
+        <span class="end line zoom">
           <button type="button" class="icon" aria-label="Zoom out" onClick={() => setZoom(Math.max(0.3, zoom - 0.15))}>
             <Minus />
           </button>
-          <span class="muted">{Math.round(zoom * 100)}%</span>
+          <span class="muted wide-only">{Math.round(zoom * 100)}%</span>
           <button type="button" class="icon" aria-label="Zoom in" onClick={() => setZoom(Math.min(1.3, zoom + 0.15))}>
             <Plus />
           </button>

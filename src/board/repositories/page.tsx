@@ -9,7 +9,12 @@ import { baseName } from '../ui/words.ts';
 
 type Repository = OutputOf<'board_repositories'>[number];
 
-const STANDINGS = { writing: 'Writing', claimed: 'Claimed', unreviewed: 'Left a change that is not approved' };
+const STANDINGS = {
+  writing: 'Writing',
+  out_of_sight: 'In another PID namespace',
+  claimed: 'Claimed',
+  unreviewed: 'Left a change that is not approved',
+};
 
 export function RepositoriesPage({ workspace }: { workspace: string }): VNode {
   return (
@@ -58,7 +63,7 @@ function RepositoryPanel({ workspace, path, holds, isolated, problem }: Reposito
   );
 }
 
-function Hold({ workspace: root, id, title, since, standing, detail }: Repository['holds'][number]): VNode {
+function Hold({ workspace: root, id, title, since, standing, what_frees_it }: Repository['holds'][number]): VNode {
   const served = useSite().workspaces.find((each) => each.root === root);
   return (
     <li class="stack">
@@ -70,7 +75,7 @@ function Hold({ workspace: root, id, title, since, standing, detail }: Repositor
         </span>
       </div>
       <p class="why">
-        <Message text={detail} />
+        <Message text={what_frees_it} />
       </p>
     </li>
   );

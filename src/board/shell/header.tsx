@@ -3,12 +3,12 @@ import type { VNode } from 'preact';
 import { CreateTask } from '../actions/create-task.tsx';
 import { useMay, useSite } from '../data/access.ts';
 import { connection } from '../data/events.ts';
-import { useQuery } from '../data/query.ts';
 import { navigate, pathTo } from '../data/route.ts';
 import { signOut } from '../data/session.ts';
 import { useStore } from '../data/store.ts';
 import { openDialog } from '../ui/dialog.tsx';
 import { KeysHelp, useKeys } from './keys.tsx';
+import { NeedCount } from './need-count.tsx';
 import { ThemeButton } from './theme.tsx';
 
 const VIEWS = [
@@ -52,7 +52,7 @@ export function Header({ workspace, place }: { workspace: string | undefined; pl
           <a key={view} href={href} aria-current={view === section ? 'page' : undefined}>
             <Icon />
             {label}
-            {view === 'overview' && workspace && <NeedCount key={workspace} workspace={workspace} />}
+            {view === 'overview' && <NeedCount />}
           </a>
         ))}
       </nav>
@@ -80,16 +80,6 @@ export function Header({ workspace, place }: { workspace: string | undefined; pl
       )}
     </header>
   );
-}
-
-function NeedCount({ workspace }: { workspace: string }): VNode | null {
-  const { data } = useQuery(workspace, 'board_overview', {}, { pause: 2000 });
-  const total = data ? data.needs_total + data.warnings.length : 0;
-  return total > 0 ? (
-    <span class="badge" title={`${total} in ${workspace} for you`}>
-      {total > 99 ? '99+' : total}
-    </span>
-  ) : null;
 }
 
 function Connection(): VNode {

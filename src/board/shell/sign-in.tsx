@@ -1,9 +1,17 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { projectTokens } from '../data/api.ts';
 import { signIn } from '../data/session.ts';
+import { closeDialog } from '../ui/dialog.tsx';
 import { Field, Form } from '../ui/form.tsx';
 import { Problem } from '../ui/parts.tsx';
 
 export function SignIn({ refused }: { refused: boolean }): VNode {
+  // Nothing of the last user's may greet the next.
+  useLayoutEffect(() => {
+    closeDialog();
+    projectTokens.clear();
+  }, []);
   return (
     <main class="sign-in">
       <img src="/board/icon.svg" alt="" width="36" height="36" />

@@ -55,7 +55,10 @@ export function Form({ action, danger, submit, children }: FormProps): VNode {
 export function FormDialog({ title, submit, ...form }: FormProps & { title: string }): VNode {
   return (
     <Dialog title={title}>
-      <Form {...form} submit={(...given) => submit(...given).then(closeDialog)} />
+      <Form
+        {...form}
+        submit={(value, element) => submit(value, element).then(() => element.isConnected && closeDialog())}
+      />
     </Dialog>
   );
 }

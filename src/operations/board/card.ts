@@ -8,6 +8,7 @@ import { RUNNER_FILE } from '../../runs/records/paths.ts';
 import { readStatusFile } from '../../runs/records/status-file.ts';
 import { actualityOf } from '../../runs/report/actuality.ts';
 import { Summary, summarise } from '../../runs/report/summary.ts';
+import { supervisionOf } from '../../runs/report/supervision.ts';
 import { PRIORITIES } from '../../tasks/fields.ts';
 import type { Row } from '../../tasks/rows.ts';
 import { criteriaOf } from '../../tasks/sections.ts';
@@ -25,6 +26,7 @@ const Work = z.object({
   agent: maybe,
   round: z.number(),
   message: z.string(),
+  /** What the agent last said or did. */
   activity: maybe,
   next: maybe,
   /** When a file of the run last changed. */
@@ -87,7 +89,7 @@ function workOf(task: Task, env: NodeJS.ProcessEnv): Work {
     ...{ state: run, phase, message, next, overridden: override !== null },
     agent: phase === 'review' ? reviewer : author,
     round: isOver ? rounds : rounds + 1,
-    activity: run === 'running' ? readStatusFile(task).activity || null : null,
+    activity: run === 'running' && supervisionOf(task).run?.agent ? readStatusFile(task).activity || null : null,
     heard_ms: observed.length > 0 ? Math.max(...observed.map(({ modified_at }) => modified_at * 1000)) : null,
     stale: stale && !isOver,
   };

@@ -20,9 +20,8 @@ const Held = z.object({
   holds: z.array(
     z.object({
       ...{ ...named, workspace: z.string(), since: z.string() },
-      standing: z.enum(['writing', 'claimed', 'unreviewed']),
-      /** The refusal that another task would get, which says what frees it. */
-      detail: z.string(),
+      standing: z.enum(['writing', 'out_of_sight', 'claimed', 'unreviewed']),
+      what_frees_it: z.string(),
     }),
   ),
   /** Its ledger cannot be read, so it may be held. */
@@ -77,7 +76,11 @@ function holdsOn(repository: Repository, root: string): z.output<typeof Held> {
       if (standing.kind === 'lapsed' || !detail) return [];
       const { id, title } = findHolder(hold.holder, repository) ?? hold.holder;
       const workspace = workspaceOf(hold.holder, repository);
-      return { id, title, workspace, since: hold.since, standing: standing.kind, detail };
+      const isUnseen = standing.kind === 'writing' && standing.liveness === 'unknown';
+      // The refusal that another task would get, less its first sentence, which the other fields say.
+      const what_frees_it = detail.slice(detail.indexOf('. ', detail.indexOf(hold.since)) + 1).trim();
+      const kind = isUnseen ? ('out_of_sight' as const) : standing.kind;
+      return { id, title, workspace, since: hold.since, standing: kind, what_frees_it };
     });
     return { holds, problem: null };
   } catch (error) {

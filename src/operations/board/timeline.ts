@@ -41,19 +41,26 @@ export function runsOf(task: TaskLocation): RunRow[] {
   });
 }
 
-/** phases.json names who entered a phase or the state that ended one. The run before it tells why. */
+/** phases.json names who entered a phase or the state that ended one. The runs before it tell why. */
 export function phasesOf(task: TaskLocation, runs: RunRow[]): PhaseRow[] {
-  const reviews = runs.filter(({ kind, result }) => kind === 'review' && result !== 'running');
+  const judged = runs.filter(
+    ({ kind, finished_ms }) => finished_ms !== null && (kind === 'review' || kind === 'check'),
+  );
   return readPhases(task).history.map(({ phase, entered_at, cause = {} }) => {
-    // The phase's time has whole seconds.
-    const review = reviews.findLast(({ finished_ms }) => (finished_ms ?? 0) < Date.parse(entered_at) + 1000);
+    // The phase's time has whole seconds, and several short runs can fall within one.
+    const [kind, latest] = [phase === 'review' ? 'check' : 'review', Date.parse(entered_at) + 1000];
+    const earlier = judged.filter((run) => run.kind === kind && run.started_ms < latest);
+    const before = earlier.findLast(({ finished_ms }) => (finished_ms ?? 0) < latest - 1000);
+    const came = (result: RunRow['result']): boolean =>
+      earlier.slice(before ? earlier.indexOf(before) : 0).some((run) => run.result === result);
     const parts = [
-      phase === 'rework' && review?.result === 'bad' && 'The reviewer asked for changes',
-      typeof cause.runner === 'string' && `${cause.runner} ${phase === 'review' ? 'reviews' : 'writes'}`,
-      typeof cause.state === 'string' && cause.state !== phase && cause.state.replaceAll('_', ' '),
-      phase === 'completed' && review?.result === 'good' && 'The reviewer approved',
+      phase === 'rework' && came('bad') && 'The reviewer asked for changes',
+      phase === 'review' && came('good') && 'The checks passed',
+      phase === 'completed' && came('good') && 'The reviewer approved',
+      typeof cause.runner === 'string' && `Given to ${cause.runner}`,
+      typeof cause.state === 'string' && cause.state !== phase && `Reason: ${cause.state.replaceAll('_', ' ')}`,
     ];
-    return { phase, entered_at, cause: parts.filter(Boolean).join('; ') };
+    return { phase, entered_at, cause: parts.flatMap((part) => (part ? `${part}.` : [])).join(' ') };
   });
 }
 
