@@ -7,9 +7,10 @@ import { updateRunnerFile } from '../runs/records/runner-file.ts';
 import { publishStatus } from '../runs/records/status-file.ts';
 import { finalise } from '../runs/steps/finalise.ts';
 import { adoptRun } from '../runs/watch/adopt.ts';
-import { consult } from '../runs/watch/consult.ts';
+import { type Consulted, consult } from '../runs/watch/consult.ts';
 import { look } from '../runs/watch/drive.ts';
 import type { Owner } from '../runs/watch/owner.ts';
+import { wait } from '../runs/watch/wait.ts';
 import { createTasks } from '../tasks/create.ts';
 import { describeCycle, wavesOf } from '../tasks/graph.ts';
 import type { Task } from '../tasks/task.ts';
@@ -82,7 +83,9 @@ async function askPlanner(owner: Owner): Promise<Subtask[]> {
       section('Your last answer could not be used', problem),
       'Plan it now, and give your answer.',
     );
-    const result = await consult(owner, { role: 'planner', of: 'author', prompt, answer: Answer });
+    const ask = (): Promise<Consulted> => consult(owner, { role: 'planner', of: 'author', prompt, answer: Answer });
+    let result = await ask();
+    for (; 'wait' in result; result = await ask()) await wait(owner, result.wait);
     if ('ending' in result) throw new TaskgateError('planning_failed', `${result.ending.message} No task was created.`);
     try {
       return readPlan(result.answer);

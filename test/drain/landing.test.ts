@@ -210,3 +210,16 @@ test('nothing is pushed without --push, and --push stops at what pre-push refuse
   });
   expect(pushed()).toBe('Task 2');
 });
+
+test('an auditor that fails does not block the task: the seam lands as RISKY', async () => {
+  const repo = await backlog([[], []], {
+    files,
+    author: both('sed -i "$((TASKGATE_TASK * 11 - 10))s/.*/by $TASKGATE_TASK/" list.txt'),
+    reviewer: `[ $TASKGATE_ROLE = reviewer ] || exit 9; ${IN_TURN}; ${APPROVES}`,
+  });
+  const { tasks } = await repo.json('drain');
+  expect(tasks[1]).toMatchObject({
+    outcome: 'completed',
+    audit: { verdict: 'RISKY', evidence: expect.stringContaining('Not audited') },
+  });
+});

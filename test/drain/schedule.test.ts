@@ -81,10 +81,11 @@ test('one agent error on task after task pauses the drain, and the next drain do
     message: expect.stringContaining('no such model'),
   });
   expect(repo.marked('tried')).toHaveLength(3);
-  expect(await repo.statuses()).toEqual(Array(5).fill('planned'));
+  expect((await repo.json('list')).map(({ status }) => status)).toEqual(Array(5).fill('planned'));
 
   repo.script('author', OWN_FILE);
-  expect((await repo.taskgate('drain')).code).toBe(0);
+  expect((await repo.taskgate('drain', '--concurrency', '1')).code).toBe(0);
+  expect(repo.landed()).toEqual([4, 5, 1, 2, 3].map((id) => `Task ${id}`));
 });
 
 test('two drains never take the same task, and one page covers both', async () => {

@@ -39,7 +39,8 @@ export async function auditSeam(
     'Audit the seam now, and give your answer.',
   );
   const result = await consult(owner, { role: 'auditor', of: 'reviewer', prompt, answer: Answer });
-  if (owner.interruption()) return;
+  // The task's own loop waits out a quota, with the landing turn given up, and then comes back here.
+  if (owner.interruption() || 'wait' in result) return;
 
   const answer = 'answer' in result ? Answer.safeParse(result.answer).data : undefined;
   const evidence = oneLine(

@@ -16,6 +16,7 @@ const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 300_000;
 const PAUSE_MS = 600_000;
 const MAX_LISTED = 200;
+const PAUSED = 'paused_a_drain';
 
 export type Candidate = { id: number; isNew: boolean };
 
@@ -49,7 +50,10 @@ export class Agenda {
       if (this.#setBack.has(row.id) && found.unmet(row).length > 0) this.#setBack.delete(row.id);
     const isDue = ({ id }: Row): boolean =>
       !this.#ignored.has(id) && (this.#setBack.get(id)?.retryAt ?? 0) <= Date.now();
-    const ready = this.#order.sort(found.ready.filter(isDue), chainLengths(found.graph), found.newest);
+    // Those that caused a pause go last. If the fault was theirs after all, they must not pause every drain at its start.
+    const ready = this.#order
+      .sort(found.ready.filter(isDue), chainLengths(found.graph), found.newest)
+      .sort((a, b) => Number(a.status_detail === PAUSED) - Number(b.status_detail === PAUSED));
     record.queue = ready.slice(0, MAX_LISTED).map(({ id }) => id);
     this.#listLeft(found);
     if (record.state === 'paused') return [];
@@ -113,7 +117,7 @@ export class Agenda {
     // The fault is not theirs, so they go back to the backlog with their work kept.
     for (const failed of alike) {
       await updateTask(resolveTask(job, failed), job.actor, ({ status }) =>
-        status === 'blocked' ? { status: 'planned', status_detail: null } : undefined,
+        status === 'blocked' ? { status: 'planned', status_detail: PAUSED } : undefined,
       );
     }
     if (record.state === 'paused') return { isNews: true };

@@ -1,5 +1,5 @@
 import { exhaustion } from '../decide/budget.ts';
-import { factsOf } from '../decide/facts.ts';
+import { factsOf, type Step } from '../decide/facts.ts';
 import { afterSetback } from '../decide/setbacks.ts';
 import { blocked, type Ending } from '../records/launch.ts';
 import { finalise } from '../steps/finalise.ts';
@@ -7,10 +7,11 @@ import type { Question } from '../steps/prepare.ts';
 import { startRun } from '../steps/start.ts';
 import { look } from './drive.ts';
 import type { Owner } from './owner.ts';
-import { wait } from './wait.ts';
 
-/** Puts one question to a read-only agent, with the brakes, retries and records of any other run. */
-export async function consult(owner: Owner, question: Question): Promise<{ answer: unknown } | { ending: Ending }> {
+export type Consulted = { answer: unknown } | { ending: Ending } | { wait: Extract<Step, { kind: 'wait' }> };
+
+/** Puts one question to a read-only agent, with the brakes and records of any other run. Waiting is the caller's part. */
+export async function consult(owner: Owner, question: Question): Promise<Consulted> {
   for (let asked = false; ; ) {
     const work = look(owner);
     const facts = factsOf(work, owner.launch, owner.interruption());
@@ -22,8 +23,8 @@ export async function consult(owner: Owner, question: Question): Promise<{ answe
 
     const step = asked ? afterSetback(facts) : undefined;
     if (step?.kind === 'end') return { ending: step.ending };
-    if (step?.kind === 'wait') await wait(owner, step);
-    else await finalise(owner, await startRun({ kind: 'question', ...question }, work, owner.launch));
+    if (step?.kind === 'wait') return { wait: step };
+    await finalise(owner, await startRun({ kind: 'question', ...question }, work, owner.launch));
     asked = true;
   }
 }
