@@ -30,7 +30,8 @@ const UNLISTED = /^(as|trips?|creator|estimate|number|due_by|owner_type|slug|res
 const UNDESCRIBED = /^(task|title|status|project|labels|offset|project_token)$/;
 
 export function listTools(caller: Caller, set: ToolSet): Promise<Tool[]> {
-  const names = offeredTo(caller).filter((name) => set === 'all' || DEFAULT_TOOLS[name]);
+  // The board's reads are shaped for its pages, and an agent has other tools for the same facts.
+  const names = offeredTo(caller).filter((name) => (set === 'all' ? !name.startsWith('board_') : DEFAULT_TOOLS[name]));
   return Promise.all(names.map((name) => tool(name, set)));
 }
 
