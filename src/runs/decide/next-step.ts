@@ -11,7 +11,10 @@ export function nextStep(facts: Facts): Step {
   if (facts.cancelled) return { kind: 'end', ending: { status: 'cancelled', detail: null, message: 'Cancelled.' } };
   if (facts.stopRequest) return block(facts.stopRequest.detail, facts.stopRequest.message);
   if (facts.overridden) return { kind: 'complete' };
-  const step = afterSetback(facts) ?? BY_GOAL[facts.goal](facts);
+  const setback = afterSetback(facts);
+  // What an unanswered question means is for its asker to say: an auditor's failure does not block approved work.
+  const isAskers = setback?.kind === 'end' && facts.attempt.at(-1)?.kind === 'question' && facts.goal !== 'consult';
+  const step = (isAskers ? undefined : setback) ?? BY_GOAL[facts.goal](facts);
   const spends = step.kind === 'author' || step.kind === 'review' || step.kind === 'wait';
   const exhausted = spends && exhaustion(facts.spent, facts.limits);
   return exhausted ? block('budget_spent', exhausted) : step;
