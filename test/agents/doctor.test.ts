@@ -55,7 +55,7 @@ describeWith(['bubblewrap'], 'doctor', () => {
       settings: says(/^failed.*unknown key limit/),
       sandbox: says(/^failed.*No permissions.*user namespaces.*sandbox: none/),
       codex: says(/^failed.*Install it again/),
-      claude: says(/^failed.*settings\.json:1/),
+      claude: says(/^failed.*settings\.json is not valid JSON.*"model": }/),
     });
   });
 

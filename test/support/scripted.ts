@@ -128,7 +128,8 @@ export function isAlive(pid: number, start?: string) {
     const fields = readFileSync(join('/proc', `${pid}`, 'stat'), 'utf8')
       .replace(/^.*\) /s, '')
       .split(' ');
-    return fields[0] !== 'Z' && (start === undefined || fields[19] === start);
+    // A killed process shows as a zombie a moment before its other threads have gone.
+    return (fields[0] !== 'Z' || Number(fields[17]) > 1) && (start === undefined || fields[19] === start);
   } catch {
     return false;
   }
