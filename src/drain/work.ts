@@ -66,13 +66,7 @@ async function admit(owner: Owner, entry: Entry, yard: Yard, step: Step, work: W
   reporter.count(entry, owner.task);
   entry.rounds = work.rounds.length;
   entry.message = describeStep(step, work, owner);
-  if (step.kind === 'end') return true;
-  // The engine writes `blocked` only as it ends a launch, so this is a person's doing.
-  if (work.task.status === 'blocked') {
-    owner.stop({ detail: 'stopped', message: 'It was set to blocked while it ran.' });
-    return false;
-  }
-  if (step.kind === 'check') return true;
+  if (step.kind === 'end' || step.kind === 'check') return true;
   // Found out before a review is spent on it.
   if (step.kind !== 'author' && step.kind !== 'wait' && (await sendBack(owner, work))) return false;
   if (step.kind === 'complete') return true;

@@ -3,9 +3,13 @@ import { callingAgent } from '../../agents/caller.ts';
 import { findAgent } from '../../agents/registry.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { optional } from '../../core/schema.ts';
+import type { Repository } from '../../git/repository.ts';
+import { snapshotOfCommit } from '../../git/snapshot.ts';
 import { needsReviewer } from '../../review/binding.ts';
 import { unfinishedBindings } from '../../runs/launch/plan.ts';
+import { chooseRepositories } from '../../runs/launch/repositories.ts';
 import type { Task } from '../../tasks/task.ts';
+import { measure, ownFilesIn } from '../../workspace/measure.ts';
 import { filled, task } from '../backlog/inputs.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { taskAt } from './find.ts';
@@ -44,6 +48,7 @@ export const submit = defineOperation({
         `Task ${task.id} was not claimed with --repo, so say where its work began and who wrote it: --base REF --family F.`,
       );
     }
+    if (base) assertChangedSince(base, task, chooseRepositories(options.repos ?? [], context.cwd, task, undefined));
     const name = task.claimed_by ?? bound?.pair.author_runner ?? context.actor;
     return launchTask(task, 'review', { ...input, outside: { name, family: known, base } }, context);
   },
@@ -69,4 +74,16 @@ export async function holdForClaimant(
     context,
   );
   await (await import('../../runs/launch/hand-over.ts')).handOver(task, plan);
+}
+
+/** The usual slip is `--base HEAD` after committing, which would show the reviewer none of the work. */
+function assertChangedSince(base: string, { root }: Task, repositories: Repository[]): void {
+  const isChanged = (repository: Repository): boolean =>
+    measure(root, repository, { keep: false }).tree !==
+    snapshotOfCommit(repository, base, ownFilesIn(root, repository)).tree;
+  if (repositories.some(isChanged)) return;
+  throw new TaskgateError(
+    'validation_error',
+    `Nothing has changed since ${base}. Name the commit from before the work with --base.`,
+  );
 }

@@ -56,7 +56,11 @@ export async function recordCancellation(task: Task, context: Context): Promise<
 }
 
 function leftBehind(task: Task): string[] {
-  const { plan, bases, ending } = readLaunch(task) ?? {};
+  const { plan, bases, ending, landing } = readLaunch(task) ?? {};
+  if (plan?.isolation) {
+    const where = landing?.kept ? `on the branch ${landing.kept.branch}` : 'in its private checkout';
+    return [`Nothing of task ${task.id} has landed. Any work is ${where}; \`taskgate clean\` reclaims the checkout.`];
+  }
   const after = readJournal(task).runs.at(-1)?.after ?? [];
   const reverts = (plan?.repositories ?? []).flatMap((repository, index) => {
     const [base, last] = [bases?.[index], after[index]];

@@ -8,7 +8,7 @@ import { type Binding, needsReviewer, readBindings } from '../../review/binding.
 import { type Author, exemptLookup } from '../../review/pairing.ts';
 import type { Scrutiny } from '../../review/scrutiny.ts';
 import { wasCompletedAfter } from '../../task-agent/approval.ts';
-import type { Task } from '../../tasks/task.ts';
+import type { Task, TaskLocation } from '../../tasks/task.ts';
 import { readSettings, type Settings } from '../../workspace/settings.ts';
 import type { Isolation } from '../records/isolation.ts';
 import { type Goal, ifUnfinished, type Launch, type Plan, type SandboxMode } from '../records/launch.ts';
@@ -108,12 +108,12 @@ export function planLaunch(request: LaunchRequest, task: Task | undefined): Plan
   };
 }
 
-export function unfinishedLaunch(task: Task): Launch | undefined {
+export function unfinishedLaunch(task: TaskLocation): Launch | undefined {
   return ifUnfinished(readLaunch(task));
 }
 
 /** Those made since the task last completed. */
-export function unfinishedBindings(task: Task): Binding[] {
+export function unfinishedBindings(task: TaskLocation): Binding[] {
   const bindings = readBindings(task);
   const settled = readReceipts(task).at(-1)?.admission_id;
   if (!settled) return bindings.filter(({ evaluated_at }) => !wasCompletedAfter(task, evaluated_at));

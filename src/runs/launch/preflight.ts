@@ -4,14 +4,15 @@ import { needsReviewer, sameFamily } from '../../review/binding.ts';
 import { reviewerRefusal } from '../../review/pairing.ts';
 import { confineProblem } from '../../sandbox/confine.ts';
 import { liveClaim } from '../../tasks/claims.ts';
+import { foldersNumbered } from '../../tasks/folders.ts';
 import { unmetBlockers } from '../../tasks/graph.ts';
 import { describeBlockers, lookupOnDisk } from '../../tasks/ready.ts';
-import type { Task } from '../../tasks/task.ts';
+import { locate, type Task, type TaskLocation } from '../../tasks/task.ts';
 import { allBlockers } from '../inherit/blockers.ts';
 import { guidanceFor } from '../prompts/guidance.ts';
 import { type Goal, type Plan, takesHolds } from '../records/launch.ts';
 import { agentFor, isConfined } from '../steps/prepare.ts';
-import { unfinishedBindings } from './plan.ts';
+import { unfinishedBindings, unfinishedLaunch } from './plan.ts';
 
 /** Refuses a task that is finished, waiting on another, or being worked on by someone who claimed it. */
 export function assertLaunchable(task: Task, goal: Goal): void {
@@ -31,6 +32,18 @@ export function assertLaunchable(task: Task, goal: Goal): void {
   }
   const blockers = unmetBlockers(task, lookupOnDisk(task.root));
   if (blockers.length > 0) throw new TaskgateError('not_ready', `${describeBlockers(id, blockers)} Run those first.`);
+  const unearned = task.blocked_by
+    .flatMap((other) => foldersNumbered(task.root, other))
+    .map((folder) => locate(task.root, folder))
+    .find(hasUnfinishedWork);
+  if (unearned) {
+    const message = `Task ${id} waits on ${unearned.id}, which says completed and has not passed its gates. Finish it with \`taskgate run ${unearned.id}\`.`;
+    throw new TaskgateError('not_ready', message);
+  }
+}
+
+function hasUnfinishedWork(task: TaskLocation): boolean {
+  return !!unfinishedLaunch(task) && unfinishedBindings(task).length > 0;
 }
 
 /** Finds out now, before any work is spent, whatever would stop a later step from starting. */

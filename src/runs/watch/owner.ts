@@ -23,10 +23,27 @@ export class Owner {
   #stopRequest: Halt | undefined;
   #taskVersion = 0;
 
+  #task: Task;
+
   constructor(
-    public task: Task,
+    task: Task,
     public launch: Launch,
-  ) {}
+  ) {
+    this.#task = task;
+  }
+
+  get task(): Task {
+    return this.#task;
+  }
+
+  set task(latest: Task) {
+    // The engine writes `blocked` only as it ends a launch, so this is a person's doing.
+    if (this.#task.status === 'in_progress' && latest.status === 'blocked') {
+      const reason = latest.status_detail ? ` (${latest.status_detail})` : '';
+      this.stop({ detail: 'stopped', message: `It was set to blocked while it ran${reason}.` });
+    }
+    this.#task = latest;
+  }
 
   stop(halt: Halt = STOPPED): void {
     this.#stopRequest ??= halt;
