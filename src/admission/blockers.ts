@@ -10,12 +10,14 @@ import { type Hold, readHolds } from './ledger.ts';
 import { revertCommand } from './revert.ts';
 import { type Standing, standingOf, worktreeOf } from './standing.ts';
 
-export const Blocker = z.object({
-  task: z.string(),
-  reason: z.enum(['live_overlapping_write', 'unresolved_own_write_scope', 'unreviewed_overlapping_write']),
-  detail: z.string(),
-  write_result_digest: z.optional(z.string()),
-});
+export const Blocker = z.lazy(() =>
+  z.object({
+    task: z.string(),
+    reason: z.enum(['live_overlapping_write', 'unresolved_own_write_scope', 'unreviewed_overlapping_write']),
+    detail: z.string(),
+    write_result_digest: z.optional(z.string()),
+  }),
+);
 export type Blocker = z.output<typeof Blocker>;
 
 /** Who is asking: a task, or a workspace that is about to create one. */

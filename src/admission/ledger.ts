@@ -11,28 +11,30 @@ import { Fingerprint } from '../task-agent/fingerprint.ts';
 import { Holder } from './holder.ts';
 
 /** One task's exclusive right to write the repository. */
-export const Hold = z.object({
-  holder: Holder,
-  /** Relative to the common git directory, so that the hold survives a move. */
-  worktree: z.string(),
-  since: z.string(),
-  /** What the author was given. */
-  base: Snapshot,
-  /** What its last run left. */
-  last: Snapshot,
-  /** The runs that changed something. */
-  run_ids: z.array(z.string()),
-  /** The watcher, while there is one. */
-  claimant: z.nullable(ProcessIdentity),
-  /** The author is outside the engine, and may be writing for as long as its claim on the task lasts. */
-  leased: z.optional(z.boolean()),
-  /** It is only to land reviewed work, so it ends with its claimant. */
-  landing: z.optional(z.boolean()),
-  /** What task-agent's author was given, of which `base` has only the commit. */
-  inherited_from: z.optional(Fingerprint),
-  /** The run that may be writing now. */
-  scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
-});
+export const Hold = z.lazy(() =>
+  z.object({
+    holder: Holder,
+    /** Relative to the common git directory, so that the hold survives a move. */
+    worktree: z.string(),
+    since: z.string(),
+    /** What the author was given. */
+    base: Snapshot,
+    /** What its last run left. */
+    last: Snapshot,
+    /** The runs that changed something. */
+    run_ids: z.array(z.string()),
+    /** The watcher, while there is one. */
+    claimant: z.nullable(ProcessIdentity),
+    /** The author is outside the engine, and may be writing for as long as its claim on the task lasts. */
+    leased: z.optional(z.boolean()),
+    /** It is only to land reviewed work, so it ends with its claimant. */
+    landing: z.optional(z.boolean()),
+    /** What task-agent's author was given, of which `base` has only the commit. */
+    inherited_from: z.optional(Fingerprint),
+    /** The run that may be writing now. */
+    scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
+  }),
+);
 export type Hold = z.output<typeof Hold>;
 
 const State = z.object({ holds: z.array(Hold) });

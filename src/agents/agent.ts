@@ -62,12 +62,14 @@ export type Usage = z.output<typeof Usage>;
 export const Session = z.object({ id: z.string(), totals: Usage });
 export type Session = z.output<typeof Session>;
 
-export const Failure = z.object({
-  kind: z.enum(['quota', 'login', 'transient', 'session_lost', 'sandbox', 'budget', 'error']),
-  message: z.string(),
-  /** When a spent quota resets, in epoch seconds. */
-  resets_at: z.optional(z.number()),
-});
+export const Failure = z.lazy(() =>
+  z.object({
+    kind: z.enum(['quota', 'login', 'transient', 'session_lost', 'sandbox', 'budget', 'error']),
+    message: z.string(),
+    /** When a spent quota resets, in epoch seconds. */
+    resets_at: z.optional(z.number()),
+  }),
+);
 export type Failure = z.output<typeof Failure>;
 
 /** Something for a person to read. `command` is a shell command, `tool` any other tool call, `output` its result. */

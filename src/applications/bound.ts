@@ -6,16 +6,18 @@ import { withFile } from '../store/read.ts';
 import { hasConsent } from '../workspace/consent.ts';
 
 /** An application as a launch fixed it. */
-export const BoundApplication = z.object({
-  path: z.string(),
-  export: z.string(),
-  digest: z.string(),
-  /** The hooks that it has, so that no process is started to call one that it lacks. */
-  hooks: z.array(z.string()),
-  evidence_ids: z.array(z.string()),
-  /** The first 12 hex digits of the destination's SHA-256. */
-  destination_binding: z.optional(z.string()),
-});
+export const BoundApplication = z.lazy(() =>
+  z.object({
+    path: z.string(),
+    export: z.string(),
+    digest: z.string(),
+    /** The hooks that it has, so that no process is started to call one that it lacks. */
+    hooks: z.array(z.string()),
+    evidence_ids: z.array(z.string()),
+    /** The first 12 hex digits of the destination's SHA-256. */
+    destination_binding: z.optional(z.string()),
+  }),
+);
 export type BoundApplication = z.output<typeof BoundApplication>;
 
 const MAX_BYTES = 16 * 1024 * 1024;

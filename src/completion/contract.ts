@@ -12,33 +12,35 @@ export const CONTRACT_FILE = 'task_contract.json';
 
 const texts = z.nullish(z.array(z.string()));
 
-const ContractFile = z.looseObject({
-  non_negotiable_constraints: texts,
-  forbidden_substitutions: texts,
-  acceptance_criteria: texts,
-  review_gates: texts,
-  checks: texts,
-  required_live_evidence: z.nullish(
-    z.array(
-      z.union([
-        z.pipe(
-          z.string(),
-          z.transform((description) => ({ id: undefined, description, required: true })),
-        ),
-        z.object({ id: z.nullish(z.string()), description: z.nullish(z.string()), required: z.nullish(z.boolean()) }),
-      ]),
+const ContractFile = z.lazy(() =>
+  z.looseObject({
+    non_negotiable_constraints: texts,
+    forbidden_substitutions: texts,
+    acceptance_criteria: texts,
+    review_gates: texts,
+    checks: texts,
+    required_live_evidence: z.nullish(
+      z.array(
+        z.union([
+          z.pipe(
+            z.string(),
+            z.transform((description) => ({ id: undefined, description, required: true })),
+          ),
+          z.object({ id: z.nullish(z.string()), description: z.nullish(z.string()), required: z.nullish(z.boolean()) }),
+        ]),
+      ),
     ),
-  ),
-  review_policy: z.nullish(
-    z.looseObject({ work_class: z.nullish(z.string()), reviewer_runner: z.nullish(z.string()) }),
-  ),
-  completion_policy: z.nullish(
-    z.looseObject({
-      require_all_required_live_evidence_passed: z.nullish(z.boolean()),
-      require_review_verdict: z.nullish(z.boolean()),
-    }),
-  ),
-});
+    review_policy: z.nullish(
+      z.looseObject({ work_class: z.nullish(z.string()), reviewer_runner: z.nullish(z.string()) }),
+    ),
+    completion_policy: z.nullish(
+      z.looseObject({
+        require_all_required_live_evidence_passed: z.nullish(z.boolean()),
+        require_review_verdict: z.nullish(z.boolean()),
+      }),
+    ),
+  }),
+);
 type ContractFile = z.output<typeof ContractFile>;
 
 /** What the work must satisfy: task.md, task_contract.json and the workspace's checks, read afresh and united. */

@@ -20,36 +20,38 @@ export const Landed = z.object({
 export type Landed = z.output<typeof Landed>;
 
 /** What a completion rested on. Writing it is the moment of completion, and later work does not undo it. */
-export const Receipt = z.object({
-  schema_version: z.literal(1),
-  receipt_id: z.string(),
-  completed_at: z.string(),
-  task: z.number(),
-  subject: Subject,
-  repositories: z.array(
-    z.object({
-      repository: z.string(),
-      base: z.string(),
-      tree: z.string(),
-      head: z.nullable(z.string()),
-      /** The task held the repository, whose ledger therefore has a copy of this receipt. */
-      held: z.boolean(),
-    }),
-  ),
-  checks: z.array(z.object({ command: z.string(), passed: z.boolean(), run_id: z.nullable(z.string()) })),
-  author: z.object({ runner: z.string(), family: z.string() }),
-  /** Null where the assurance needs no review, and for an override. */
-  reviewer: z.nullable(z.object({ runner: z.string(), family: z.string(), round: z.number() })),
-  landed: z.optional(Landed),
-  assurance: z.string(),
-  rounds: z.number(),
-  /** Some run was outside any sandbox, by the user's choice. */
-  unconfined: z.boolean(),
-  override: z.nullable(z.object({ by: z.string(), reason: z.string(), failing_gates: z.array(Gate) })),
-  /** The last binding and run that it covers. Later ones are new work. */
-  admission_id: z.string(),
-  last_run_id: z.nullable(z.string()),
-});
+export const Receipt = z.lazy(() =>
+  z.object({
+    schema_version: z.literal(1),
+    receipt_id: z.string(),
+    completed_at: z.string(),
+    task: z.number(),
+    subject: Subject,
+    repositories: z.array(
+      z.object({
+        repository: z.string(),
+        base: z.string(),
+        tree: z.string(),
+        head: z.nullable(z.string()),
+        /** The task held the repository, whose ledger therefore has a copy of this receipt. */
+        held: z.boolean(),
+      }),
+    ),
+    checks: z.array(z.object({ command: z.string(), passed: z.boolean(), run_id: z.nullable(z.string()) })),
+    author: z.object({ runner: z.string(), family: z.string() }),
+    /** Null where the assurance needs no review, and for an override. */
+    reviewer: z.nullable(z.object({ runner: z.string(), family: z.string(), round: z.number() })),
+    landed: z.optional(Landed),
+    assurance: z.string(),
+    rounds: z.number(),
+    /** Some run was outside any sandbox, by the user's choice. */
+    unconfined: z.boolean(),
+    override: z.nullable(z.object({ by: z.string(), reason: z.string(), failing_gates: z.array(Gate) })),
+    /** The last binding and run that it covers. Later ones are new work. */
+    admission_id: z.string(),
+    last_run_id: z.nullable(z.string()),
+  }),
+);
 export type Receipt = z.output<typeof Receipt>;
 
 export function readReceipts({ dir }: TaskLocation): Receipt[] {

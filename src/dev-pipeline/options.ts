@@ -10,14 +10,16 @@ export const PIPELINE_DIR = 'dev-pipeline';
 const DEFAULT_STATE = 'core';
 
 /** How a launch calls the CLI. The state folders are relative to the task's dev-pipeline/. */
-export const Pipeline = z.object({
-  bin: z.string(),
-  state_dir: z.string(),
-  previous_state_dir: z.optional(z.string()),
-  retry_reason: z.optional(z.string()),
-  assurance_config: z.optional(z.string()),
-  review_packet: z.optional(z.string()),
-});
+export const Pipeline = z.lazy(() =>
+  z.object({
+    bin: z.string(),
+    state_dir: z.string(),
+    previous_state_dir: z.optional(z.string()),
+    retry_reason: z.optional(z.string()),
+    assurance_config: z.optional(z.string()),
+    review_packet: z.optional(z.string()),
+  }),
+);
 export type Pipeline = z.output<typeof Pipeline>;
 
 export type PipelineFlags = Partial<

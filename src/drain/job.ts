@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { Repository } from '../git/repository.ts';
 import { Isolation } from '../runs/records/isolation.ts';
-import { Plan, SandboxMode } from '../runs/records/launch.ts';
+import { FixedSettings, SandboxMode } from '../runs/records/launch.ts';
 
 /** The word that makes the command a drain's supervisor. It is not for users. */
 export const DRAIN_COMMAND = '_drain';
@@ -34,7 +34,7 @@ export const Job = z.object({
   budget: Budget,
   land: z.optional(Isolation.shape.land),
   push: z.boolean(),
-  settings: Plan.shape.settings,
+  settings: FixedSettings,
   /** The author of new work. The supervisor has no caller to go by, so the launcher chose. */
   author: z.optional(z.object({ name: z.string(), rule: z.string() })),
   request: z.object({

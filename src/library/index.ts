@@ -5,6 +5,7 @@ import type { Context } from '../operations/operation.ts';
 import { callOperation, type InputOf, type OperationName, type OutputOf, operations } from '../operations/table.ts';
 import { actorIn } from '../workspace/actor.ts';
 
+export type * from '../applications/api.ts';
 export { type ErrorCode, TaskgateError } from '../core/errors.ts';
 export { type InputOf, type OperationName, type OutputOf, operations };
 

@@ -8,22 +8,24 @@ import { Assurance } from '../workspace/settings.ts';
 export const ADMISSIONS_FILE = 'reviews/admissions.jsonl';
 
 /** Who writes, who must review, and under which rule. */
-export const Binding = z.object({
-  admission_id: z.string(),
-  evaluated_at: z.string(),
-  decision: z.enum(['admitted', 'exempt']),
-  assurance_strategy: z.prefault(Assurance, 'cross_provider'),
-  assurance_source: z.optional(z.string()),
-  classification: z.looseObject({ work_class: z.enum(['material', 'read_only_lookup']) }),
-  pair: z.looseObject({
-    author_runner: z.string(),
-    author_family: z.string(),
-    reviewer_runner: z.nullish(z.string()),
-    reviewer_family: z.nullish(z.string()),
-    reviewer_source: z.nullish(z.string()),
-    live_scenarios: z.optional(z.array(z.string())),
+export const Binding = z.lazy(() =>
+  z.object({
+    admission_id: z.string(),
+    evaluated_at: z.string(),
+    decision: z.enum(['admitted', 'exempt']),
+    assurance_strategy: z.prefault(Assurance, 'cross_provider'),
+    assurance_source: z.optional(z.string()),
+    classification: z.looseObject({ work_class: z.enum(['material', 'read_only_lookup']) }),
+    pair: z.looseObject({
+      author_runner: z.string(),
+      author_family: z.string(),
+      reviewer_runner: z.nullish(z.string()),
+      reviewer_family: z.nullish(z.string()),
+      reviewer_source: z.nullish(z.string()),
+      live_scenarios: z.optional(z.array(z.string())),
+    }),
   }),
-});
+);
 export type Binding = z.output<typeof Binding>;
 
 const Annulment = z.object({ kind: z.literal('annulled_admission'), annuls: z.string() });

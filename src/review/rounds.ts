@@ -13,22 +13,24 @@ import { Criterion, Finding } from './verdict.ts';
 export const ROUNDS_FILE = 'reviews/rounds.jsonl';
 
 /** One finished review. */
-export const Round = z.object({
-  round: z.number(),
-  recorded_at: z.string(),
-  event_id: z.string(),
-  review_provider: z.nullish(z.string()),
-  reviewer_family: z.nullish(z.string()),
-  decision: z.nullable(z.string()),
-  repeated_finding_ids: z.prefault(z.array(z.string()), []),
-  // task-agent's rounds have none of the rest.
-  subject: z.optional(Subject),
-  grade: z.optional(Grade),
-  scrutiny: z.optional(Scrutiny),
-  product: z.optional(Product),
-  criteria: z.prefault(z.array(Criterion), []),
-  findings: z.prefault(z.array(Finding), []),
-});
+export const Round = z.lazy(() =>
+  z.object({
+    round: z.number(),
+    recorded_at: z.string(),
+    event_id: z.string(),
+    review_provider: z.nullish(z.string()),
+    reviewer_family: z.nullish(z.string()),
+    decision: z.nullable(z.string()),
+    repeated_finding_ids: z.prefault(z.array(z.string()), []),
+    // task-agent's rounds have none of the rest.
+    subject: z.optional(Subject),
+    grade: z.optional(Grade),
+    scrutiny: z.optional(Scrutiny),
+    product: z.optional(Product),
+    criteria: z.prefault(z.array(Criterion), []),
+    findings: z.prefault(z.array(Finding), []),
+  }),
+);
 export type Round = z.output<typeof Round>;
 
 export function readRounds({ dir }: TaskLocation): Round[] {

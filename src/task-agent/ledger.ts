@@ -17,26 +17,28 @@ const Opened = z.object({
   claimant_process_marker: z.nullish(z.string()),
 });
 
-const Line = z.discriminatedUnion('record', [
-  Opened,
-  z.object({
-    record: z.literal('closed'),
-    run_id: z.string(),
-    closed_at: z.string(),
-    changed: z.boolean(),
-    before: Fingerprint,
-    after: Fingerprint,
-  }),
-  z.object({ record: z.literal('claimant_terminal'), run_id: z.string() }),
-  z.object({
-    record: z.literal('completion_accepted'),
-    accepted_run_ids: z.array(z.string()),
-    source: z.optional(z.string()),
-    candidate_head: z.nullish(z.string()),
-  }),
-  // Ours. task-agent skips a kind that it does not know.
-  z.object({ record: z.literal('adopted'), run_ids: z.array(z.string()) }),
-]);
+const Line = z.lazy(() =>
+  z.discriminatedUnion('record', [
+    Opened,
+    z.object({
+      record: z.literal('closed'),
+      run_id: z.string(),
+      closed_at: z.string(),
+      changed: z.boolean(),
+      before: Fingerprint,
+      after: Fingerprint,
+    }),
+    z.object({ record: z.literal('claimant_terminal'), run_id: z.string() }),
+    z.object({
+      record: z.literal('completion_accepted'),
+      accepted_run_ids: z.array(z.string()),
+      source: z.optional(z.string()),
+      candidate_head: z.nullish(z.string()),
+    }),
+    // Ours. task-agent skips a kind that it does not know.
+    z.object({ record: z.literal('adopted'), run_ids: z.array(z.string()) }),
+  ]),
+);
 type Line = z.output<typeof Line>;
 
 /** One run's right to write a repository. With no `after`, it was never closed. */

@@ -10,22 +10,24 @@ import type { Scope } from './ledger.ts';
 const text = z.nullish(z.string());
 const number = z.nullish(z.number());
 
-const OldRunner = z.looseObject({
-  launch: z.optional(z.never()),
-  runner: z.string(),
-  sandbox_mode: text,
-  pid_namespace: text,
-  pid: number,
-  process_identity: text,
-  watcher_pid: number,
-  watcher_process_identity: text,
-  write_scope_run_id: text,
-  finished_at: text,
-  exit_code: number,
-  application: z.nullish(z.looseObject({ spec: text })),
-  access_grant: z.nullish(z.looseObject({ sandbox_mode: text, granted_directories: z.array(z.string()) })),
-  review_admission: z.nullish(z.looseObject({ decision: text })),
-});
+const OldRunner = z.lazy(() =>
+  z.looseObject({
+    launch: z.optional(z.never()),
+    runner: z.string(),
+    sandbox_mode: text,
+    pid_namespace: text,
+    pid: number,
+    process_identity: text,
+    watcher_pid: number,
+    watcher_process_identity: text,
+    write_scope_run_id: text,
+    finished_at: text,
+    exit_code: number,
+    application: z.nullish(z.looseObject({ spec: text })),
+    access_grant: z.nullish(z.looseObject({ sandbox_mode: text, granted_directories: z.array(z.string()) })),
+    review_admission: z.nullish(z.looseObject({ decision: text })),
+  }),
+);
 export type OldRunner = z.output<typeof OldRunner>;
 
 /** runner.json, if task-agent was the last to launch this task. */

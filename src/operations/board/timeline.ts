@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Spent, spentBy } from '../../runs/decide/budget.ts';
-import { type Outcome, readJournal, Started } from '../../runs/records/journal.ts';
+import { type Outcome, RunKind, readJournal, type Started } from '../../runs/records/journal.ts';
 import { describeOutcome } from '../../runs/report/describe.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
 import { readPhases } from '../../tasks/phases.ts';
@@ -9,7 +9,7 @@ import type { TaskLocation } from '../../tasks/task.ts';
 export const RunRow = z.object({
   /** Counted from 1 within the task. */
   number: z.number(),
-  ...{ kind: Started.shape.kind, title: z.string(), started_ms: z.number(), finished_ms: z.nullable(z.number()) },
+  ...{ kind: RunKind, title: z.string(), started_ms: z.number(), finished_ms: z.nullable(z.number()) },
   result: z.enum(['running', 'good', 'bad']),
   outcome: z.nullable(z.string()),
   /** The tree that it left, or was given if it has not finished. */

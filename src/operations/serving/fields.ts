@@ -19,7 +19,7 @@ const BACKLOG_TEXT = words(`task title summary criteria slug parent after blocke
 /** Choices that leave a started command in its sandbox, and those of the operations that only a person may call. */
 const LAUNCH_CHOICES = words(`task project labels drain runner reviewer_runner family dry_run detach isolate land watch
   concurrency max_tasks max_waves max_time max_tokens max_cost_usd allow_empty_tasks reason workspace restore name role
-  email agent`);
+  email agent packet`);
 
 /** In a query or a change to the backlog, a field that cannot hold free text needs no listing. */
 export function isOpenField(field: string, schema: z.core.$ZodType, access: Access): boolean {

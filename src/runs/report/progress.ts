@@ -5,7 +5,9 @@ import type { TaskLocation } from '../../tasks/task.ts';
 
 const filled = z.string().check(z.trim(), z.minLength(1));
 
-const ProgressFile = z.looseObject({ schema_version: z.literal(1), activity: filled, updated_at: filled });
+const ProgressFile = z.lazy(() =>
+  z.looseObject({ schema_version: z.literal(1), activity: filled, updated_at: filled }),
+);
 const Counts = z
   .object({ completed: z.number().check(z.nonnegative()), total: z.number().check(z.positive()), unit: filled })
   .check(z.refine(({ completed, total }) => completed <= total));
