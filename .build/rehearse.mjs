@@ -8,9 +8,9 @@ const APPROVAL = { verdict: 'approved', criteria: [{ id: 'c1', status: 'PASS', e
 
 const SCRIPT = `
 taskgate() { "$NODE" "$COMMAND" "$@"; }
-git init -q repo && cd repo && git remote add origin ../remote.git
+git init -q repo && cd repo && touch taskgate.yaml && git remote add origin ../remote.git
 taskgate init
-taskgate add First
+taskgate add First && rm taskgate.yaml
 taskgate add Second 'A summary.' --accept 'It works' --after 1
 taskgate ready; taskgate claim 1 --as build; taskgate note 1 'A note.'; taskgate list; taskgate query --json
 taskgate set-status 1 completed; taskgate show 2

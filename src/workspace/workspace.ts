@@ -1,8 +1,10 @@
-import { existsSync, opendirSync, realpathSync } from 'node:fs';
+import { existsSync, opendirSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { ancestors, findRepository, isWithin, mainCheckout } from '../git/repository.ts';
 import { isTaskFolder, SETTINGS_FILE } from './own-files.ts';
+
+const STICKY_AND_WORLD_WRITABLE = 0o1002;
 
 export type Workspace = { root: string };
 
@@ -12,7 +14,7 @@ export type Location = { cwd: string; root?: string | undefined; env: NodeJS.Pro
 export function findWorkspace({ cwd, root, env }: Location): Workspace | undefined {
   const named = root ?? env.TASK_AGENT_ROOT;
   if (named) return { root: namedRoot(resolve(cwd, named), root ? '--root' : 'TASK_AGENT_ROOT') };
-  const found = searchPath(realpathSync.native(cwd)).find(isWorkspace);
+  const found = searchPath(realpathSync.native(cwd)).find((dir) => isWorkspace(dir) && !isPublic(dir));
   return found ? { root: found } : undefined;
 }
 
@@ -56,6 +58,11 @@ function searchPath(cwd: string): string[] {
 
 export function isWorkspace(dir: string): boolean {
   return existsSync(join(dir, SETTINGS_FILE)) || holdsTask(dir);
+}
+
+/** Anyone could leave a taskgate.yaml in a folder such as /tmp, and with it commands for those who work below. */
+function isPublic(dir: string): boolean {
+  return (statSync(dir).mode & STICKY_AND_WORLD_WRITABLE) === STICKY_AND_WORLD_WRITABLE;
 }
 
 /** Stops at the first task, so that finding the root costs the same at any size. */

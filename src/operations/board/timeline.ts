@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Spent, spentBy } from '../../runs/decide/budget.ts';
-import { type Outcome, RunKind, readJournal, type Started } from '../../runs/records/journal.ts';
+import { type Outcome, RunKind, readJournal } from '../../runs/records/journal.ts';
 import { describeOutcome } from '../../runs/report/describe.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
 import { readPhases } from '../../tasks/phases.ts';
