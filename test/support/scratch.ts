@@ -23,7 +23,8 @@ export const TASKGATE = join(PROJECT, 'dist/taskgate.cjs');
 export const SYSTEM_PATH = linkSystemTools();
 
 function linkSystemTools() {
-  const tools = join(PROJECT, 'node_modules/.cache/test-tools');
+  // It holds a link to node, so each Node has its own.
+  const tools = join(PROJECT, `node_modules/.cache/test-tools-${process.version}`);
   const draft = `${tools}-${process.pid}`;
   const dir = existsSync(tools) ? tools : draft;
   mkdirSync(dir, { recursive: true });
