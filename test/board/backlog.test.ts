@@ -96,6 +96,18 @@ describeInBrowser('the board of a backlog', (open) => {
       .toMatchObject({ title: 'My title', summary: 'Their summary', priority: 'low', checks: ['one\ntwo'] });
   });
 
+  test('a task that completes while the user is asked about cancelling it stays completed', async () => {
+    const repo = backlog();
+    await repo.add('Nearly done');
+    const { visit, press, dialog, textOf } = await open((await serve(repo)).link);
+    await visit('/w/repo/tasks/1');
+    await press('Cancel task');
+    await repo.setStatus(1, 'completed');
+    await press('Cancel the task');
+    await textOf(dialog.getByRole('alert')).toContain('completed');
+    expect((await repo.get(1)).status).toBe('completed');
+  });
+
   test("a locked project's task asks for its token", async () => {
     const repo = backlog();
     const server = await serve(repo);
@@ -104,6 +116,9 @@ describeInBrowser('the board of a backlog', (open) => {
     const { visit, press, fill, dialog } = await open(server.link);
     await visit('/overview');
     await press('Unblock');
+    await fill('Project token', 'mistyped');
+    await press('Unblock', dialog);
+    await dialog.getByRole('alert').waitFor();
     await fill('Project token', token);
     await press('Unblock', dialog);
     await expect.poll(async () => (await repo.get(1)).status).toBe('planned');

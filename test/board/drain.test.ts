@@ -79,6 +79,18 @@ describeInBrowser('the board of a drain', (open) => {
     await expect.poll(async () => (await repo.statuses()).at(-1)).toBe('planned');
   });
 
+  test.each([[[]], [['--isolate']]])('work that the reviewer refused is accepted as an override %j', async (flags) => {
+    const repo = await backlog([[]], { author: 'echo same > work.txt', reviewer: 'rework' });
+    await repo.taskgate('run', '1', ...flags);
+    const { visit, press, fill, region, textOf } = await open((await serve(repo)).link);
+    await visit('/w/repo/tasks/1');
+    await press('Accept anyway');
+    await fill('Reason', 'The finding is wrong');
+    await press('Overrule the gates');
+    await textOf(region('Receipt')).toMatch(/Override.*accepted it: The finding is wrong/s);
+    expect(repo.read('work.txt')).toBe('same\n');
+  });
+
   test('a run is started, holds its repository, is stopped, and cancelling says what it leaves', async () => {
     const repo = await backlog([[]], { author: 'echo half > work.txt; mark wrote; await never' });
     const { visit, press, follow, region, textOf, shows, page } = await open((await serve(repo)).link);

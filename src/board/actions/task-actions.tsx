@@ -3,6 +3,7 @@ import { useMay } from '../data/access.ts';
 import type { Card } from '../data/api.ts';
 import { openDialog } from '../ui/dialog.tsx';
 import { ActionButton, Checkbox, Field, FormDialog } from '../ui/form.tsx';
+import { toast } from '../ui/toasts.tsx';
 import { change } from './change.ts';
 
 type Props = { workspace: string; card: Card };
@@ -16,6 +17,7 @@ export function TaskActions({ workspace, card, brief }: Props & { brief?: boolea
   const awaitsLanding = status === 'blocked' && detail === 'awaiting_landing';
   const isProposed = status === 'blocked' && detail === 'proposed';
   const isStartable = isOpen && !isLive && !awaitsLanding && !isProposed && card.column !== 'waiting';
+  const isOverrulable = status === 'blocked' && work && !isLive && !awaitsLanding;
   const isHeldByHand = card.need?.reason === 'blocked';
 
   const plan = (label: string, done: string): VNode => (
@@ -47,6 +49,7 @@ export function TaskActions({ workspace, card, brief }: Props & { brief?: boolea
       {isLive && may('run_stop') && (
         <ActionButton label="Stop" act={() => change(workspace, 'run_stop', { task }, `Stopped task ${task}.`)} />
       )}
+      {isOverrulable && !brief && may('task_accept') && asking('Accept anyway', Accept)}
       {awaitsLanding && may('task_reject') && asking('Reject', Reject)}
       {awaitsLanding && may('task_land') && (
         <ActionButton
@@ -76,6 +79,25 @@ function Run({ workspace, card: { id: task, work } }: Props): VNode {
   );
 }
 
+function Accept({ workspace, card: { id: task } }: Props): VNode {
+  const accept = async (reason: string): Promise<void> => {
+    const { status, message } = await change(workspace, 'task_accept', { task, reason });
+    // Work in a private checkout must still land, and that can fail.
+    toast(message, status === 'completed' ? 'done' : 'notice');
+  };
+  return (
+    <FormDialog
+      title={`Accept task ${task} anyway`}
+      action="Overrule the gates"
+      danger
+      submit={(value) => accept(value('reason'))}
+    >
+      <p>It completes as it stands, whatever the checks and the reviewer say. Its receipt shows your override.</p>
+      <Field name="reason" label="Reason" required />
+    </FormDialog>
+  );
+}
+
 function Reject({ workspace, card: { id: task } }: Props): VNode {
   return (
     <FormDialog
@@ -88,9 +110,11 @@ function Reject({ workspace, card: { id: task } }: Props): VNode {
   );
 }
 
-function Cancel({ workspace, card: { id: task, work } }: Props): VNode {
+function Cancel({ workspace, card: { id: task, status, work } }: Props): VNode {
+  // The task may complete while this is open.
+  const input = { task, status: 'cancelled', from_state: status };
   const cancel = (reason: string): Promise<unknown> =>
-    change(workspace, 'task_set_status', { task, status: 'cancelled', reason: reason || undefined }, 'Cancelled.');
+    change(workspace, 'task_set_status', { ...input, reason: reason || undefined }, 'Cancelled.');
   return (
     <FormDialog
       title={`Cancel task ${task}`}

@@ -12,7 +12,7 @@ export function pathTo(workspace: string, ...rest: (string | number)[]): string 
 }
 
 /** The present address with some of its query changed. Empty text removes a key. */
-export function withParams(changes: Record<string, string>): string {
+function withParams(changes: Record<string, string>): string {
   const next = new URL(address.value);
   for (const [key, value] of Object.entries(changes)) {
     if (value) next.searchParams.set(key, value);

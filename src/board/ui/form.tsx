@@ -12,12 +12,14 @@ export type Values = (name: string) => string;
 type FormProps = {
   action: string;
   danger?: boolean;
+  /** Ask for the project's token from the start, and not only after a refusal. */
+  locked?: boolean;
   /** A failure is shown in the form, which keeps what was typed. */
   submit(value: Values, form: HTMLFormElement): Promise<unknown>;
   children?: ComponentChildren;
 };
 
-export function Form({ action, danger, submit, children }: FormProps): VNode {
+export function Form({ action, danger, locked, submit, children }: FormProps): VNode {
   const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: ApiError }>({});
   const send = (form: HTMLFormElement): void => {
     if (busy) return;
@@ -42,7 +44,9 @@ export function Form({ action, danger, submit, children }: FormProps): VNode {
     >
       {children}
       {error && <Problem text={error.message} />}
-      {error?.code === 'invalid_token' && <Field label="Project token" name="project_token" type="password" />}
+      {(locked || error?.code === 'invalid_token') && (
+        <Field label="Project token" name="project_token" type="password" />
+      )}
       <footer>
         <button type="submit" class={danger ? 'danger' : 'primary'} aria-busy={busy}>
           {action}
@@ -71,11 +75,7 @@ export function ActionButton(props: { act(): Promise<unknown>; label: string; pr
     setBusy(true);
     await props.act().catch(({ code, message }: ApiError) => {
       if (code !== 'invalid_token') return toast(message, 'bad');
-      openDialog(
-        <FormDialog title="This project is locked" action={props.label} submit={props.act}>
-          <Field label="Project token" name="project_token" type="password" required />
-        </FormDialog>,
-      );
+      openDialog(<FormDialog title="This project is locked" action={props.label} submit={props.act} locked />);
     });
     setBusy(false);
   };

@@ -34,7 +34,7 @@ const Work = z.object({
   stale: z.boolean(),
   overridden: z.boolean(),
 });
-export type Work = z.output<typeof Work>;
+type Work = z.output<typeof Work>;
 
 export const Card = z.object({
   ...{ id: z.number(), slug: z.string(), title: z.string(), status: z.string(), status_detail: maybe },

@@ -4,16 +4,20 @@ import { PRIORITIES } from '../../tasks/fields.ts';
 import { projectName } from '../../tasks/project-name.ts';
 import { byUrgency } from '../../tasks/ready.ts';
 import type { Row } from '../../tasks/rows.ts';
+import { locate, readTask } from '../../tasks/task.ts';
 import { folded } from '../backlog/filters.ts';
 import { line } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
 import { Card, cardOf } from './card.ts';
+import { remembering } from './remember.ts';
 import { byColumn, Column, surveyOf } from './survey.ts';
 
 const texts = z.array(z.string());
 
+const bodies = remembering<string>();
+
 const input = z.strictObject({
-  search: optional(line(), 'words in the title, labels or people; or a number'),
+  search: optional(line(), 'words in the title, text, labels or people; or a number'),
   priority: optional(z.enum(PRIORITIES), 'only this priority'),
   labels: optional(z.array(line()), 'only tasks with this label'),
   project: optional(line(), "only this project's tasks"),
@@ -30,7 +34,7 @@ export const columns = defineOperation({
   run({ limit = 25, ...filters }, context) {
     const survey = surveyOf(context);
     const { rows } = survey;
-    const grouped = byColumn(survey, rows.filter(matcher(filters)));
+    const grouped = byColumn(survey, rows.filter(matcher(survey.root, filters)));
     return {
       columns: Column.options.map((name) => {
         const first = grouped[name].sort(name === 'done' ? latestFirst : byUrgency).slice(0, limit);
@@ -43,17 +47,26 @@ export const columns = defineOperation({
   },
 });
 
-function matcher({ search = '', priority, labels = [], project }: z.output<typeof input>): (row: Row) => boolean {
+function matcher(root: string, filters: z.output<typeof input>): (row: Row) => boolean {
+  const { search = '', priority, labels = [], project } = filters;
   const words = folded(search).split(/\s+/).filter(Boolean);
   const hasWords = (row: Row): boolean => {
     const text = folded([row.title, row.labels, row.assignee, row.claimed_by].join(' '));
-    return words.every((word) => text.includes(word) || Number(word.replace(/^#/, '')) === row.id);
+    const missing = words.filter((word) => !text.includes(word) && Number(word.replace(/^#/, '')) !== row.id);
+    const body = missing.length > 0 ? searchableBody(root, row) : '';
+    return missing.every((word) => body.includes(word));
   };
   return (row) =>
     (!priority || row.priority === priority) &&
     labels.every((label) => row.labels?.includes(label)) &&
     (!project || row.projects.map(projectName).includes(project)) &&
     (words.length === 0 || hasWords(row));
+}
+
+/** Without its sections' headings, which every task shares. */
+function searchableBody(root: string, { path, slug }: Row): string {
+  const read = (): string => folded(readTask(locate(root, slug)).body.replace(/^## .*/gm, ''));
+  return bodies(`${root}/${path}/task.md`, read) ?? '';
 }
 
 function latestFirst(a: Row, b: Row): number {

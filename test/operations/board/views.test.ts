@@ -41,6 +41,17 @@ test('every task is in one column, and whatever is stuck says why', async () => 
   expect((await read('board_columns', { limit: 1 })).columns[1]).toMatchObject({ total: 2, cards: [{ id: 2 }] });
 });
 
+test("the search reads a task's text as it is now, and not the headings that every task has", async () => {
+  const repo = backlog();
+  const found = async (search) => idsByColumn(await readerOf(repo)('board_columns', { search }));
+  await repo.add('Round totals', { summary: 'Half to Even' });
+  await repo.add('Order summary');
+  expect(await found('totals even')).toEqual({ ready: [1] });
+  expect(await found('summary')).toEqual({ ready: [2] });
+  repo.editByHand(1, 'to Even', 'up');
+  expect(await found('even')).toEqual({});
+});
+
 test('the longest chain counts only what is left, and a cycle is named', async () => {
   const repo = backlog();
   const read = readerOf(repo);
