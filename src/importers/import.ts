@@ -8,6 +8,8 @@ import { type Decision, publishTasks } from './publish.ts';
 import { readReservations, removeFulfilled } from './reservations.ts';
 import { screen } from './screen.ts';
 
+const REPORT_EVERY = 500;
+
 export type ImportRequest = {
   root: string;
   path: string;
@@ -36,7 +38,11 @@ export async function importBacklog({
   }
   const total = sources.reduce((sum, { tasks }) => sum + tasks.length, 0);
   let done = 0;
-  for (const source of sources) screen(source, () => done++ % 500 === 0 && onProgress('Checking', done - 1, total));
+  const countTask = (): void => {
+    if (done % REPORT_EVERY === 0) onProgress('Checking', done, total);
+    done++;
+  };
+  for (const source of sources) screen(source, countTask);
 
   const decide = (firstId?: number): Decision => {
     const rows = allRows({ root });

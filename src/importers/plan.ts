@@ -1,5 +1,4 @@
-import type { Node } from '../tasks/graph.ts';
-import { MAX_PARENT_DEPTH } from '../tasks/graph.ts';
+import { MAX_PARENT_DEPTH, type Node } from '../tasks/graph.ts';
 import type { Row } from '../tasks/rows.ts';
 import { breakCycles } from './cycles.ts';
 import { type Known, recognise, withUids } from './identity.ts';

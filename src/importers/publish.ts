@@ -35,11 +35,7 @@ export async function publishTasks(
     decision = decide(firstId);
     queue = decision.plans.flatMap(({ added }) => added).sort((a, b) => b.id - a.id);
     const [highest] = queue;
-    if (
-      !highest ||
-      decision.reservations.some(({ numbers }) => numbers.some(([uid, id]) => uid === highest.uid && id === highest.id))
-    )
-      return;
+    if (!highest || isReserved(highest, decision.reservations)) return;
     const { uid, name, files } = render(highest);
     const numbers = queue.map(({ uid, id }): [string, number] => [uid, id]);
     publish(root, draft, [{ uid, name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }], ours);
@@ -62,6 +58,10 @@ export async function publishTasks(
     const added = plan.added.filter(({ uid }) => ours.has(uid));
     return { ...plan, added, unchanged: plan.unchanged + plan.added.length - added.length };
   });
+}
+
+function isReserved(task: Planned, reservations: Reservation[]): boolean {
+  return reservations.some(({ numbers }) => numbers.some(([uid, id]) => uid === task.uid && id === task.id));
 }
 
 /** Syncing after all the writes lets the file system commit them together, in a fraction of the time. */

@@ -9,30 +9,27 @@ import { readWoodFired } from './formats/wood-fired.ts';
 import { isWoodFired } from './formats/wood-fired-records.ts';
 import { MAX_FILE_BYTES, namesIn, parseJson } from './input.ts';
 import { readFile } from './read-file.ts';
-import { newSource, type Source, tryRecord } from './source.ts';
+import { type Source, tryRecord } from './source.ts';
 
 /** The backlogs that are kept in this very folder. */
 export function readFolder(dir: string): Source[] {
   const names = namesIn(dir, /^[^.].*\.jsonl?$/);
   const isFile = (name: string): boolean => lstatSync(join(dir, name)).isFile();
-  const saved = readDocuments(
-    dir,
-    names.filter((name) => name.endsWith('.json') && isFile(name)),
-  );
-  const known = (usual: string[]): Source | undefined => {
+  const jsonFiles = names.filter((name) => name.endsWith('.json') && isFile(name));
+  const { documents, skipped } = readDocuments(dir, jsonFiles);
+  const readFirstOf = (usual: string[]): Source | undefined => {
     const name = usual.find((name) => names.includes(name) && isFile(name));
     return name ? readFile(join(dir, name)) : undefined;
   };
   const listed = names.filter((name) => LIST_FILE.test(name));
+  const isTaskList = listed.length > 0 && (documents.length === 0 || documents.some(isListTask));
+  const woodFired = documents.some(isWoodFired) ? readWoodFired(dir, documents) : undefined;
+  woodFired?.skipped.unshift(...skipped);
   const sources = [
     readKanban(dir) ?? readBacklogMd(dir),
-    known(['issues.jsonl', 'beads.jsonl']),
-    listed.length > 0 && (saved.documents.length === 0 || saved.documents.some(isListTask))
-      ? readTaskList(dir, listed)
-      : undefined,
-    saved.documents.some(isWoodFired)
-      ? whole(readWoodFired(dir, saved.documents), saved.skipped)
-      : known(['tasks.json']),
+    readFirstOf(['issues.jsonl', 'beads.jsonl']),
+    isTaskList ? readTaskList(dir, listed) : undefined,
+    woodFired ?? readFirstOf(['tasks.json']),
   ].filter((source) => source !== undefined);
   if (sources.some(({ format }) => format === 'taskgate'))
     throw new TaskgateError(
@@ -48,13 +45,12 @@ export function readFolder(dir: string): Source[] {
 
 /** Any folder may hold JSON that is not ours to judge, so a broken file counts only if the folder proves a backlog. */
 function readDocuments(dir: string, names: string[]): { documents: unknown[]; skipped: Source['skipped'] } {
-  const attempt = newSource('wood-fired-tasks', dir);
   const documents: unknown[] = [];
-  for (const name of names)
-    tryRecord(attempt, name, () => documents.push(parseJson(readText(join(dir, name), MAX_FILE_BYTES) ?? '', name)));
-  return { documents, skipped: attempt.skipped };
-}
-
-function whole(source: Source, skipped: Source['skipped']): Source {
-  return { ...source, skipped: [...skipped, ...source.skipped] };
+  const skipped: Source['skipped'] = [];
+  for (const name of names) {
+    tryRecord({ path: dir, skipped }, name, () =>
+      documents.push(parseJson(readText(join(dir, name), MAX_FILE_BYTES) ?? '', name)),
+    );
+  }
+  return { documents, skipped };
 }

@@ -57,7 +57,7 @@ export function skip(source: Source, record: string, reason: string): void {
 }
 
 /** One bad record is named, and hides no other. */
-export function tryRecord(source: Source, record: string, read: () => void): void {
+export function tryRecord(source: Pick<Source, 'path' | 'skipped'>, record: string, read: () => void): void {
   try {
     read();
   } catch (thrown) {

@@ -39,12 +39,12 @@ export function readOldRunner({ dir }: TaskLocation): OldRunner | undefined {
 export type Sighting = { liveness: Liveness; identity?: ProcessIdentity };
 
 export function oldProcesses(runner: OldRunner | undefined): Record<'child' | 'watcher', Sighting> {
-  const sight = (pid?: number | null, hashed?: string | null): Sighting =>
-    runner?.finished_at && !hashed
-      ? DEAD
-      : sighting(pid, runner?.pid_namespace, hashed ? (start) => digest(start) === `sha256:${hashed}` : undefined);
-  const isOver = runner?.finished_at && runner.pid_namespace !== vantage().pid_namespace;
-  if (!runner || isOver) return { child: DEAD, watcher: DEAD };
+  const endedElsewhere = runner?.finished_at && runner.pid_namespace !== vantage().pid_namespace;
+  if (!runner || endedElsewhere) return { child: DEAD, watcher: DEAD };
+  const sight = (pid?: number | null, startHash?: string | null): Sighting => {
+    if (startHash) return sighting(pid, runner.pid_namespace, (start) => digest(start) === `sha256:${startHash}`);
+    return runner.finished_at ? DEAD : sighting(pid, runner.pid_namespace);
+  };
   return {
     child: sight(runner.pid, runner.process_identity),
     watcher: sight(runner.watcher_pid, runner.watcher_process_identity),

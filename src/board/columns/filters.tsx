@@ -16,7 +16,10 @@ export function Filters({ board }: { board: OutputOf<'board_columns'> }): VNode 
       <label class="search">
         <Search />
         <input
-          {...{ ref: box, value: search, maxLength: 200, placeholder: 'Search tasks' }}
+          ref={box}
+          value={search}
+          maxLength={200}
+          placeholder="Search tasks"
           type="search"
           aria-label="Search tasks"
           onInput={(event) => setSearch(event.currentTarget.value)}
@@ -36,12 +39,10 @@ export function Filters({ board }: { board: OutputOf<'board_columns'> }): VNode 
 }
 
 export function useFilters(): InputOf<'board_columns'> {
-  const [[search], [priority], [label], [project]] = [
-    useParam('q'),
-    useParam('priority'),
-    useParam('label'),
-    useParam('project'),
-  ];
+  const [search] = useParam('q');
+  const [priority] = useParam('priority');
+  const [label] = useParam('label');
+  const [project] = useParam('project');
   return { search, project, priority: PRIORITIES.find((each) => each === priority), labels: label ? [label] : [] };
 }
 

@@ -26,30 +26,36 @@ export function isBeads(record: unknown): boolean {
 
 export function readBeads(path: string, lines: Line[]): Source {
   const source = newSource('beads', path);
-  const latest = new Map<string, { record: Record<string, unknown>; name: string }>();
-  for (const line of lines) {
-    tryRecord(source, `line ${line.number}`, () => {
-      const value = parseJson(line.text, `line ${line.number}`);
-      const record = isObject(value) ? value : {};
-      if ('_schema' in record) return;
-      const name = `${record.id ?? record.key ?? `line ${line.number}`}`;
-      const earlier = latest.get(name)?.record;
-      // A merge can leave two versions of one issue.
-      if (earlier) skip(source, name, 'an older copy of a record that occurs twice');
-      if (!(Date.parse(`${earlier?.updated_at}`) > Date.parse(`${record.updated_at}`)))
-        latest.set(name, { record, name });
-    });
-  }
   // Ids may be hashes, so the time of creation is the only order that means something.
   const born = ({ created_at }: Record<string, unknown>): number => Date.parse(`${created_at}`) || 0;
-  for (const { record, name } of [...latest.values()].sort(
-    (a, b) => born(a.record) - born(b.record) || naturally(a.name, b.name),
-  )) {
+  const records = [...latestRecords(source, lines)].sort(
+    ([nameA, a], [nameB, b]) => born(a) - born(b) || naturally(nameA, nameB),
+  );
+  for (const [name, record] of records) {
     const reason = whyNotWork(record);
     if (reason) skip(source, name, reason);
     else tryRecord(source, name, () => source.tasks.push(readIssue(record, name)));
   }
   return source;
+}
+
+/** By name. A merge can leave two versions of one issue. */
+function latestRecords(source: Source, lines: Line[]): Map<string, Record<string, unknown>> {
+  const latest = new Map<string, Record<string, unknown>>();
+  for (const { number, text } of lines) {
+    const place = `line ${number}`;
+    tryRecord(source, place, () => {
+      const value = parseJson(text, place);
+      const record = isObject(value) ? value : {};
+      if ('_schema' in record) return;
+      const name = `${record.id ?? record.key ?? place}`;
+      const known = latest.get(name);
+      if (known) skip(source, name, 'an older copy of a record that occurs twice');
+      const isOlder = Date.parse(`${known?.updated_at}`) > Date.parse(`${record.updated_at}`);
+      if (!isOlder) latest.set(name, record);
+    });
+  }
+  return latest;
 }
 
 function whyNotWork(record: Record<string, unknown>): string | undefined {

@@ -1,6 +1,6 @@
 import { isObject } from '../input.ts';
 
-type Row = Record<string, unknown>;
+export type Row = Record<string, unknown>;
 
 export type Records = Record<'tasks' | 'projects' | 'comments' | 'edges' | 'tags', Row[]> & {
   /** The most tasks that any page says there are. */

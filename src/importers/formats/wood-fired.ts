@@ -7,9 +7,7 @@ import { assertFewEnough, isObject, naturally } from '../input.ts';
 import { nested } from '../markdown.ts';
 import { newSource, type Source, tryRecord } from '../source.ts';
 import { minutes, prose, readFields, required, text, texts } from '../values.ts';
-import { collectRecords } from './wood-fired-records.ts';
-
-type Row = Record<string, unknown>;
+import { collectRecords, type Row } from './wood-fired-records.ts';
 
 const Task = z.object({
   ...{ id: required, title: required, description: prose, acceptance_criteria: prose, status: text, priority: text },
@@ -103,18 +101,18 @@ function merged(rows: Row[]): Map<string, Row> {
   for (const [index, row] of rows.entries()) {
     const id = `${row.id ?? `(record ${index + 1})`}`.trim();
     const known = byId.get(id);
-    byId.set(
-      id,
-      Date.parse(`${known?.updated_at}`) > Date.parse(`${row.updated_at}`) || !row.updated_at
-        ? { ...row, ...known }
-        : { ...known, ...row },
-    );
+    const isOlder = !row.updated_at || Date.parse(`${known?.updated_at}`) > Date.parse(`${row.updated_at}`);
+    byId.set(id, isOlder ? { ...row, ...known } : { ...known, ...row });
   }
   return byId;
 }
 
 function grouped(rows: Row[], key: string): Map<string, Row[]> {
   const groups = new Map<string, Row[]>();
-  for (const row of rows) groups.get(`${row[key]}`)?.push(row) ?? groups.set(`${row[key]}`, [row]);
+  for (const row of rows) {
+    const group = groups.get(`${row[key]}`);
+    if (group) group.push(row);
+    else groups.set(`${row[key]}`, [row]);
+  }
   return groups;
 }

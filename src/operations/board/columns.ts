@@ -9,12 +9,12 @@ import { folded } from '../backlog/filters.ts';
 import { line } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
 import { Card, cardOf } from './card.ts';
-import { remembering } from './remember.ts';
+import { fileCache } from './file-cache.ts';
 import { byColumn, Column, surveyOf } from './survey.ts';
 
 const texts = z.array(z.string());
 
-const bodies = remembering<string>();
+const bodies = fileCache<string>();
 
 const input = z.strictObject({
   search: optional(line(), 'words in the title, text, labels or people; or a number'),

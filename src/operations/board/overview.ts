@@ -11,15 +11,15 @@ import { locate } from '../../tasks/task.ts';
 import { presentDrain } from '../drain/outputs.ts';
 import { defineOperation } from '../operation.ts';
 import { Card, cardOf, wasLaunched } from './card.ts';
+import { fileCache } from './file-cache.ts';
 import { isDeadEnd, Need } from './need.ts';
-import { remembering } from './remember.ts';
 import { byColumn, Column, type Survey, surveyOf } from './survey.ts';
 
 const MAX_NEEDS = 50;
 
 const Warning = z.extend(Need, { task: z.nullable(z.number()) });
 
-const spending = remembering<Spent>();
+const spending = fileCache<Spent>();
 
 export const overview = defineOperation({
   input: z.strictObject({}),

@@ -11,7 +11,7 @@ import { readLaunch } from '../../runs/records/runner-file.ts';
 import { isOpen } from '../../tasks/fields.ts';
 import { locate } from '../../tasks/task.ts';
 import { defineOperation } from '../operation.ts';
-import { remembering } from './remember.ts';
+import { fileCache } from './file-cache.ts';
 import { Column, surveyOf } from './survey.ts';
 
 const named = { id: z.number(), title: z.string() };
@@ -34,7 +34,7 @@ const Listed = z.extend(Held, {
   isolated: z.array(z.object({ ...named, column: Column })),
 });
 
-const launches = remembering<{ paths: string[]; isolated: boolean }>();
+const launches = fileCache<{ paths: string[]; isolated: boolean }>();
 
 export const repositories = defineOperation({
   input: z.strictObject({}),

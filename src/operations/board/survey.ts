@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { isOpen } from '../../tasks/fields.ts';
 import { lookupIn, parentsOfOpenTasks, unmetBlockers } from '../../tasks/graph.ts';
 import { readPhases } from '../../tasks/phases.ts';
 import { isUntaken, readyRows } from '../../tasks/ready.ts';
@@ -29,7 +30,7 @@ export function surveyOf(context: Context): Survey {
   const [find, ready, parents] = [lookupIn(all), new Set(readyRows(root, all)), parentsOfOpenTasks(all)];
 
   const columnOf = (row: Row): Column => {
-    if (row.status === 'completed' || row.status === 'cancelled') return 'done';
+    if (!isOpen(row.status)) return 'done';
     if (row.status === 'blocked' || row.status === 'unknown') return 'blocked';
     if (ready.has(row)) return 'ready';
     if (isUntaken(root, row)) return 'waiting';
@@ -39,7 +40,7 @@ export function surveyOf(context: Context): Survey {
   return {
     ...{ root, env: context.env, find, columnOf },
     rows: all.filter((row) => stageOf(row) !== 'invalid'),
-    waitingOn: (row) => (row.status === 'completed' || row.status === 'cancelled' ? [] : unmetBlockers(row, find)),
+    waitingOn: (row) => (isOpen(row.status) ? unmetBlockers(row, find) : []),
     hasOpenSubtasks: ({ id }) => parents.has(id),
   };
 }

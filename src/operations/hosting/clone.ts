@@ -39,8 +39,11 @@ export const create = defineOperation({
     const root = join(realpathSync(parent), name);
     // A clone appears there only when it is whole, so one that is there was made by a call that died before recording it.
     if (existsSync(root)) await assertCloneOf(root, url, taken);
-    else
-      await cloneInto(root, url, branch, context).catch((error) => Promise.reject(isOccupied(error) ? taken : error));
+    else {
+      await cloneInto(root, url, branch, context).catch((error) => {
+        throw hasCode(error, 'ENOTEMPTY', 'EEXIST') ? taken : error;
+      });
+    }
     return { ...(await decide(root, { name, url })), name, root };
   },
 });
@@ -72,8 +75,4 @@ async function cloneInto(root: string, url: string, branch: string | undefined, 
 async function assertCloneOf(root: string, url: string, otherwise: Error): Promise<void> {
   const args = ['config', '--file', join(root, '.git/config'), 'remote.origin.url'];
   if ((await (await import('execa')).execa('git', args, { reject: false })).stdout !== url) throw otherwise;
-}
-
-function isOccupied(error: unknown): boolean {
-  return hasCode(error, 'ENOTEMPTY', 'EEXIST');
 }

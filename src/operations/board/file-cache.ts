@@ -1,7 +1,7 @@
 import { versionOf } from '../../workspace/cache.ts';
 
 /** Rereads a file only when it has changed, so that a question about every task costs a `stat` of each. */
-export function remembering<Value>(): (path: string, read: () => Value) => Value | undefined {
+export function fileCache<Value>(): (path: string, read: () => Value) => Value | undefined {
   const known = new Map<string, { version: number; value: Value }>();
   return (path, read) => {
     try {
