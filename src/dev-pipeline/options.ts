@@ -40,7 +40,8 @@ export function resolvePipeline(
     const found = [cwd, task.root, task.dir].map((base) => resolve(base, given)).find((dir) => isWithin(home, dir));
     return (found && relative(home, found)) || refuse(`A state folder must lie under ${home}/, and ${given} does not.`);
   };
-  const [state_dir, previous] = [stateFolder(flags.state_dir), stateFolder(flags.previous_state_dir)];
+  const state_dir = stateFolder(flags.state_dir);
+  const previous = stateFolder(flags.previous_state_dir);
   if (isRetry && (!flags.state_dir || state_dir === previous))
     refuse(`A retry needs a state folder of its own. Add --state-dir ${join(home, 'retry-1')}.`);
   const [assurance_config, review_packet] = [flags.assurance_config, flags.review_packet].map((given) => {
@@ -49,7 +50,10 @@ export function resolvePipeline(
   });
   return {
     bin: findBin(flags.dev_pipeline_bin ?? env.TASK_AGENT_DEV_PIPELINE_BIN, task.root, cwd),
-    ...{ state_dir, assurance_config, review_packet, retry_reason: flags.retry_reason },
+    state_dir,
+    assurance_config,
+    review_packet,
+    retry_reason: flags.retry_reason,
     previous_state_dir: isRetry ? previous : undefined,
   };
 }

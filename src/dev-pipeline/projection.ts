@@ -19,7 +19,8 @@ export function openProjection(
   { state_dir }: Pipeline,
   apply: (event: Event) => void,
 ): (value: unknown) => Event {
-  const [log, appliedFile] = [inPipeline(task, 'projected-events.jsonl'), inPipeline(task, 'projection-cursor.json')];
+  const log = inPipeline(task, 'projected-events.jsonl');
+  const appliedFile = inPipeline(task, 'projection-cursor.json');
   const logged = readRecords(log, Event);
   const known = new Set(logged.map(({ event_id }) => event_id));
   const marked = readJsonIfValid(appliedFile, Applied)?.projected_event_ids.at(-1);

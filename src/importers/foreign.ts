@@ -38,8 +38,15 @@ export function foreignTask(task: ForeignTask): Incoming {
   const created_at = timeOf(task.created, warnings) ?? timestamp();
   const state = statusOf(task.status, warnings);
   const fields: Partial<Fields> = {
-    ...{ title, date: dayOf(task.created, []) ?? localDay(), ...state, projects: [], trips: [], ...task.fields },
-    ...{ priority: priorityOf(task.priority, warnings), due: dayOf(task.due, warnings), created_at },
+    title,
+    date: dayOf(task.created, []) ?? localDay(),
+    ...state,
+    projects: [],
+    trips: [],
+    ...task.fields,
+    priority: priorityOf(task.priority, warnings),
+    due: dayOf(task.due, warnings),
+    created_at,
     completed_at: state.status === 'completed' ? timeOf(task.completed, warnings) : undefined,
   };
   const history: HistoryEntry[] = [

@@ -71,9 +71,14 @@ function planSource(
       return id;
     };
     return {
-      ...{ task, ...identity, id: numbers.get(task) as number, status: 'planned', warnings },
+      task,
+      ...identity,
+      id: numbers.get(task) as number,
+      status: 'planned',
+      warnings,
       blocked_by: [...new Set(task.blocked_by)].flatMap((ref) => resolve('blocker', ref) ?? []),
-      ...{ parent: resolve('parent', task.parent), discovered_from: resolve('origin', task.discovered_from) },
+      parent: resolve('parent', task.parent),
+      discovered_from: resolve('origin', task.discovered_from),
     };
   });
 

@@ -10,7 +10,8 @@ const WIDE = 99_999_999;
 /** Leaves only tasks that can be written and read back, each once, so that no import fails halfway on its input. */
 export function screen(source: Source, onTask: () => void): void {
   assertFewEnough(source.tasks.length, source.path);
-  const [seen, ids] = [new Set<string>(), new Set<string>()];
+  const seen = new Set<string>();
+  const ids = new Set<string>();
   const kept = new Set<Incoming>();
   for (const task of source.tasks.toSorted((a, b) => Number(!!a.shadowed) - Number(!!b.shadowed))) {
     onTask();
@@ -32,8 +33,15 @@ export function screen(source: Source, onTask: () => void): void {
 
 function assertReadsBack(task: Incoming): void {
   const { name, files } = task.render({
-    ...{ root: '/', actor: 'import', id: WIDE, uid: '0'.repeat(32), imported_from: task.id.padEnd(200), warnings: [] },
-    ...{ blocked_by: task.blocked_by.map(() => WIDE), parent: WIDE, discovered_from: WIDE },
+    root: '/',
+    actor: 'import',
+    id: WIDE,
+    uid: '0'.repeat(32),
+    imported_from: task.id.padEnd(200),
+    warnings: [],
+    blocked_by: task.blocked_by.map(() => WIDE),
+    parent: WIDE,
+    discovered_from: WIDE,
   });
   checked({ ...locate('', name), dir: task.id }, plainText(`${files['task.md']}`));
 }

@@ -17,8 +17,11 @@ export async function post(
 ): Promise<Answer | { failure: string; connected: boolean }> {
   const { request } = url.startsWith('https:') ? await import('node:https') : await import('node:http');
   const outgoing = request(url, {
-    ...{ method: 'POST', headers: { ...headers, 'Content-Type': 'application/json' }, signal },
-    ...{ agent: false, timeout: CONNECT_SECONDS * 1000 },
+    method: 'POST',
+    headers: { ...headers, 'Content-Type': 'application/json' },
+    signal,
+    agent: false,
+    timeout: CONNECT_SECONDS * 1000,
   });
   let connected = false;
   outgoing.on('timeout', () => outgoing.destroy(new Error('timed out')));

@@ -11,7 +11,8 @@ type Task = OutputOf<'task_get'>;
 /** Sends only what was edited, and only onto the revision that the user has seen. */
 export function EditTask({ workspace, task }: { workspace: string; task: Task }): VNode {
   const [{ seen, mine }, setState] = useState<{ seen: Task; mine?: Partial<Texts> }>({ seen: task });
-  const [before, theirs] = [textsOf(task), textsOf(seen)];
+  const before = textsOf(task);
+  const theirs = textsOf(seen);
   const changed = FIELD_NAMES.filter((name) => theirs[name] !== before[name]);
   const clashes = changed.some((name) => mine?.[name] !== undefined && mine[name] !== theirs[name]);
 

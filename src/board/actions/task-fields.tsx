@@ -5,8 +5,13 @@ import { Field, type Values } from '../ui/form.tsx';
 import { itemsOf, PRIORITIES } from '../ui/words.ts';
 
 export const LABELS = {
-  ...{ title: 'Title', summary: 'Summary', criteria: 'Acceptance criteria', checks: 'Checks' },
-  ...{ priority: 'Priority', labels: 'Labels', assignee: 'Assignee' },
+  title: 'Title',
+  summary: 'Summary',
+  criteria: 'Acceptance criteria',
+  checks: 'Checks',
+  priority: 'Priority',
+  labels: 'Labels',
+  assignee: 'Assignee',
 };
 export type FieldName = keyof typeof LABELS;
 export type Texts = Record<FieldName, string>;
@@ -41,8 +46,12 @@ export function TaskFields({ initial }: { initial: Partial<Texts> }): VNode {
 export function textsOf(task: OutputOf<'task_get'>): Partial<Texts> {
   const { title, summary, criteria, checks, priority, labels = [], assignee } = task;
   return {
-    ...{ title, summary: summary.trim(), criteria: criteria.join('\n'), priority },
-    ...{ labels: labels.join(', '), assignee: assignee ?? '' },
+    title,
+    summary: summary.trim(),
+    criteria: criteria.join('\n'),
+    priority,
+    labels: labels.join(', '),
+    assignee: assignee ?? '',
     ...(checks.every((check) => !check.includes('\n')) && { checks: checks.join('\n') }),
   };
 }

@@ -5,7 +5,8 @@ import { Users } from './users.tsx';
 import { Workspaces } from './workspaces.tsx';
 
 export function AdminPage(): VNode {
-  const [{ me }, may] = [useSite(), useMay()];
+  const { me } = useSite();
+  const may = useMay();
   if (!me.hosted) {
     return (
       <Empty title="This server has no users" command="taskgate user add NAME --role admin">

@@ -2,7 +2,10 @@ import { useLayoutEffect } from 'preact/hooks';
 import { useKeys } from '../shell/keys.tsx';
 
 export function useCardKeys(): void {
-  const [left, down, up, right] = [() => move(-1, 0), () => move(0, 1), () => move(0, -1), () => move(1, 0)];
+  const left = (): void => move(-1, 0);
+  const down = (): void => move(0, 1);
+  const up = (): void => move(0, -1);
+  const right = (): void => move(1, 0);
   useKeys({ ArrowLeft: left, ArrowDown: down, ArrowUp: up, ArrowRight: right, h: left, j: down, k: up, l: right });
 
   // A card that changes column is a new element, and the focus follows it there.

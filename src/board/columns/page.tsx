@@ -10,7 +10,8 @@ import { TaskCard } from './card.tsx';
 import { Filters, useFilters } from './filters.tsx';
 import { useCardKeys } from './focus.ts';
 
-const [FIRST_PAGE, MAX_CARDS] = [25, 500];
+const FIRST_PAGE = 25;
+const MAX_CARDS = 500;
 
 const WHEN_EMPTY = {
   waiting: 'Nothing waits on another task',

@@ -8,7 +8,8 @@ import { count, spending } from '../ui/words.ts';
 import type { DrainView } from './page.tsx';
 import { OUTCOME_COLUMNS } from './slots.tsx';
 
-const [MAX_NEXT, MAX_OUTCOMES] = [6, 200];
+const MAX_NEXT = 6;
+const MAX_OUTCOMES = 200;
 
 export function Queues({ workspace, drain }: DrainView): VNode {
   // A task can be landed after its drain has ended, so the tasks themselves say which still wait.

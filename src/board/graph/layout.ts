@@ -17,7 +17,8 @@ export function layOut(ids: number[], edges: Edge[], isOnChain: (edge: Edge) => 
     return { x: x + (across * NODE.width) / 2, y: y + (down * NODE.height) / 2 };
   };
   return {
-    ...{ width: graph.graph().width, height: graph.graph().height },
+    width: graph.graph().width,
+    height: graph.graph().height,
     corners: new Map(ids.map((id) => [id, side(id, -1, -1)])),
     paths: edges.map(({ from, to }) => {
       // The first and last bends lie in the gaps beside the two nodes, where a curve needs none.

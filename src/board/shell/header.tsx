@@ -19,7 +19,8 @@ const VIEWS = [
 ] as const;
 
 export function Header({ workspace, place }: { workspace: string | undefined; place: string }): VNode {
-  const [{ me, workspaces }, may] = [useSite(), useMay(workspace)];
+  const { me, workspaces } = useSite();
+  const may = useMay(workspace);
   const section = place === 'tasks' ? 'board' : place;
   const links = [
     { view: 'overview', label: 'Overview', Icon: Inbox, href: '/overview' },
@@ -29,7 +30,8 @@ export function Header({ workspace, place }: { workspace: string | undefined; pl
   const help = (): void => openDialog(<KeysHelp />);
   useKeys({
     ...Object.fromEntries(links.map(({ href }, index) => [index + 1, () => navigate(href)])),
-    ...{ c: create, '?': help },
+    c: create,
+    '?': help,
   });
   const choices = workspaces.filter(({ name, archived }) => !archived || name === workspace);
   const switchTo = (name: string): void =>

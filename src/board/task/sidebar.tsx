@@ -23,10 +23,16 @@ export function Sidebar(view: TaskView): VNode {
       </span>
     ),
     Criteria: card.criteria.met !== null && `${card.criteria.met} of ${card.criteria.total} met`,
-    ...{ Author: view.author, Reviewer: view.reviewer, 'Claimed by': card.claimed_by, Assignee: card.assignee },
+    Author: view.author,
+    Reviewer: view.reviewer,
+    'Claimed by': card.claimed_by,
+    Assignee: card.assignee,
     Labels: card.labels.length > 0 && card.labels.map((label) => <Tag key={label}>{label}</Tag>),
     Projects: task.projects.map((link) => baseName(link.replace(/\/project\.md$/, ''))).join(', '),
-    ...{ Type: task.type, Due: task.due, Estimate: task.estimate, 'Next action': task.next_action },
+    Type: task.type,
+    Due: task.due,
+    Estimate: task.estimate,
+    'Next action': task.next_action,
     Checks: task.checks.length > 0 && task.checks.map((check) => <code key={check}>{check}</code>),
     Created: [task.date, task.creator].filter(Boolean).join(' by '),
   };

@@ -31,8 +31,12 @@ export function isWebLink(target: string): boolean {
 
 function toNodes(text: string): Node {
   const nodes = DOMPurify.sanitize(toHtml(text), {
-    ...{ ALLOWED_TAGS: TAGS.split(' '), ALLOWED_ATTR: ['href', 'title', 'start'], ADD_URI_SAFE_ATTR: ['start'] },
-    ...{ ALLOW_DATA_ATTR: false, ALLOW_ARIA_ATTR: false, ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i },
+    ALLOWED_TAGS: TAGS.split(' '),
+    ALLOWED_ATTR: ['href', 'title', 'start'],
+    ADD_URI_SAFE_ATTR: ['start'],
+    ALLOW_DATA_ATTR: false,
+    ALLOW_ARIA_ATTR: false,
+    ALLOWED_URI_REGEXP: /^(https?:\/\/|mailto:)/i,
     RETURN_DOM_FRAGMENT: true,
   });
   if (!nodes) return new Text(text);

@@ -14,8 +14,12 @@ import type { Card, Column } from '../data/api.ts';
 import { COLUMNS, sentence } from './words.ts';
 
 const ICONS = {
-  ...{ waiting: CircleDashed, ready: Circle, implementation: CircleDot },
-  ...{ review: Eye, blocked: CircleAlert, done: CircleCheck },
+  waiting: CircleDashed,
+  ready: Circle,
+  implementation: CircleDot,
+  review: Eye,
+  blocked: CircleAlert,
+  done: CircleCheck,
 };
 
 /** Each state has a shape as well as a colour. */

@@ -13,7 +13,8 @@ const UNITS = [
 
 /** How long ago, counting on by itself. */
 export function Ago({ at, suffix = ' ago' }: { at: string | number; suffix?: string }): VNode | null {
-  const [now, date] = [useNow(), new Date(at)];
+  const now = useNow();
+  const date = new Date(at);
   if (Number.isNaN(date.getTime())) return null;
   const seconds = Math.max(1, (now - date.getTime()) / 1000);
   const [unit, length] = UNITS.find(([, length]) => seconds >= length) ?? UNITS[3];

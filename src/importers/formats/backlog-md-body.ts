@@ -31,7 +31,9 @@ export function readBody(
   const [written, sections] = takeSections(rest, /^comments$/i);
   const { comments, loose } = readComments(written);
   return {
-    ...{ summary, criteria: criteria.replace(/^([ \t]*[-*] \[[ xX]\]) #\d+ /gm, '$1 '), comments },
+    summary,
+    criteria: criteria.replace(/^([ \t]*[-*] \[[ xX]\]) #\d+ /gm, '$1 '),
+    comments,
     sections: [...sections, ['Comments', loose]],
   };
 }

@@ -15,9 +15,21 @@ import { readBody } from './backlog-md-body.ts';
 const FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
 
 const Task = z.object({
-  ...{ id: required, title: required, status: text, priority: text, type: text, assignee: texts, reporter: texts },
-  ...{ created_date: text, due_date: text, completed_date: text, labels: texts, references: texts },
-  ...{ dependencies: texts, parent_task_id: text, subtasks: texts },
+  id: required,
+  title: required,
+  status: text,
+  priority: text,
+  type: text,
+  assignee: texts,
+  reporter: texts,
+  created_date: text,
+  due_date: text,
+  completed_date: text,
+  labels: texts,
+  references: texts,
+  dependencies: texts,
+  parent_task_id: text,
+  subtasks: texts,
 });
 
 export function readBacklogMd(dir: string): Source | undefined {
@@ -70,10 +82,17 @@ function readTask(path: string, folder: string, firstStatus: string | undefined)
   const { comments, ...parts } = readBody(body);
   const isFirst = task.status && !meaningOf(task.status) && plainWord(task.status) === plainWord(firstStatus);
   const incoming = foreignTask({
-    ...{ id: task.id, title: task.title, priority: task.priority, ...parts, links: task.references, rest },
+    id: task.id,
+    title: task.title,
+    priority: task.priority,
+    ...parts,
+    links: task.references,
+    rest,
     status: statusIn(folder, isFirst ? 'To Do' : task.status),
-    ...{ blocked_by: task.dependencies.flatMap((refs) => refs.split(/\s*,\s*/)), parent: task.parent_task_id },
-    ...{ created: yearFirst(task.created_date), due: yearFirst(task.due_date) },
+    blocked_by: task.dependencies.flatMap((refs) => refs.split(/\s*,\s*/)),
+    parent: task.parent_task_id,
+    created: yearFirst(task.created_date),
+    due: yearFirst(task.due_date),
     completed: yearFirst(
       task.completed_date ?? (typeof rest.updated_date === 'string' ? rest.updated_date : undefined),
     ),

@@ -10,12 +10,31 @@ const NOT_WORK = ['agent', 'rig', 'role', 'message'];
 const Dependency = z.object({ depends_on_id: text, type: text, id: text, dependency_type: text });
 
 const Issue = z.object({
-  ...{ id: required, title: required, description: prose, design: prose, acceptance_criteria: prose, notes: prose },
-  ...{ status: text, priority: text, issue_type: text, assignee: text, created_by: text, labels: texts },
-  ...{ created_at: text, closed_at: text, due_at: text, estimated_minutes: text, close_reason: prose },
-  ...{ external_ref: texts, parent: text, dependencies: z.nullish(z.array(Dependency)) },
+  id: required,
+  title: required,
+  description: prose,
+  design: prose,
+  acceptance_criteria: prose,
+  notes: prose,
+  status: text,
+  priority: text,
+  issue_type: text,
+  assignee: text,
+  created_by: text,
+  labels: texts,
+  created_at: text,
+  closed_at: text,
+  due_at: text,
+  estimated_minutes: text,
+  close_reason: prose,
+  external_ref: texts,
+  parent: text,
+  dependencies: z.nullish(z.array(Dependency)),
   comments: z.nullish(z.array(z.object({ author: text, text, created_at: text }))),
-  ...{ _type: text, dependency_count: text, dependent_count: text, comment_count: text },
+  _type: text,
+  dependency_count: text,
+  dependent_count: text,
+  comment_count: text,
 });
 
 export function isBeads(record: unknown): boolean {
@@ -74,7 +93,8 @@ function readIssue(record: unknown, name: string): Incoming {
   }));
   const targets = (...types: string[]): string[] =>
     edges.filter(({ type }) => types.includes(type)).map(({ target }) => target);
-  const [[parent = issue.parent], [discovered_from]] = [targets('parent-child'), targets('discovered-from')];
+  const [parent = issue.parent] = targets('parent-child');
+  const [discovered_from] = targets('discovered-from');
   const kept: Record<string, string | undefined> = { 'parent-child': parent, 'discovered-from': discovered_from };
   const others = edges.filter(({ type, target }) => !['blocks', 'waits-for'].includes(type) && kept[type] !== target);
   const warnings: string[] = [];
@@ -86,7 +106,11 @@ function readIssue(record: unknown, name: string): Incoming {
   if (status === 'open') status = condition ? 'blocked' : isPutAside ? 'deferred' : status;
 
   return foreignTask({
-    ...{ id: issue.id, title: issue.title, status, summary: issue.description, criteria: issue.acceptance_criteria },
+    id: issue.id,
+    title: issue.title,
+    status,
+    summary: issue.description,
+    criteria: issue.acceptance_criteria,
     // Some versions leave out a priority of 0, the highest.
     priority: (issue.priority ?? '0').replace(/^\d$/, 'P$&'),
     sections: [
@@ -95,10 +119,18 @@ function readIssue(record: unknown, name: string): Incoming {
       ['Close Reason', issue.close_reason],
     ],
     // A parent completes with its children, so waiting for those is waiting for it.
-    ...{ blocked_by: targets('blocks', 'waits-for'), parent, discovered_from },
-    ...{ created: issue.created_at, completed: issue.closed_at, due: issue.due_at, links: issue.external_ref },
+    blocked_by: targets('blocks', 'waits-for'),
+    parent,
+    discovered_from,
+    created: issue.created_at,
+    completed: issue.closed_at,
+    due: issue.due_at,
+    links: issue.external_ref,
     fields: {
-      ...{ type: issue.issue_type, labels: issue.labels, assignee: issue.assignee, creator: issue.created_by },
+      type: issue.issue_type,
+      labels: issue.labels,
+      assignee: issue.assignee,
+      creator: issue.created_by,
       estimate: minutes(issue.estimated_minutes),
     },
     comments:

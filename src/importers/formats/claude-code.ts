@@ -36,9 +36,14 @@ export function readTaskList(dir: string, names: string[]): Source {
       blocks.set(task.id, task.blocks);
       source.tasks.push(
         foreignTask({
-          ...{ id: task.id, title: task.subject, status: task.status, summary: task.description },
+          id: task.id,
+          title: task.subject,
+          status: task.status,
+          summary: task.description,
           priority: [rest.priority, metadata.priority].find((value) => typeof value === 'string'),
-          ...{ blocked_by: task.blockedBy, fields: { assignee: task.owner }, rest },
+          blocked_by: task.blockedBy,
+          fields: { assignee: task.owner },
+          rest,
         }),
       );
     });

@@ -13,8 +13,16 @@ const ITEM_FILE = /^\d+-.*\.md$/i;
 
 // The file's name gives the id and its folder the status. The copies in the front matter are often stale.
 const Item = z.object({
-  ...{ id: text, status: text, title: text, type: text, priority: text, created: text },
-  ...{ depends_on: text, stacks_on: text, created_by: text, claimed_by: text },
+  id: text,
+  status: text,
+  title: text,
+  type: text,
+  priority: text,
+  created: text,
+  depends_on: text,
+  stacks_on: text,
+  created_by: text,
+  claimed_by: text,
 });
 
 export function readKanban(dir: string): Source | undefined {
@@ -39,7 +47,13 @@ function readItem(dir: string, folder: string, name: string): Incoming {
   return foreignTask({
     id: padded(name),
     title: item.title ?? (name.replace(/^\d+-|\.md$/gi, '').replaceAll('-', ' ') || name),
-    ...{ status: folder, priority: item.priority, created: item.created, summary, criteria, sections, rest },
+    status: folder,
+    priority: item.priority,
+    created: item.created,
+    summary,
+    criteria,
+    sections,
+    rest,
     blocked_by: [item.depends_on, item.stacks_on].flatMap(references),
     fields: { type: item.type, creator: item.created_by, assignee: item.claimed_by },
   });

@@ -6,11 +6,24 @@ import { prose, readFields, required, text, texts } from '../values.ts';
 import { meaningOf } from '../words.ts';
 
 const Task = z.object({
-  ...{ id: required, title: required, description: prose, details: prose, testStrategy: prose, status: text },
-  ...{ priority: text, dependencies: texts, acceptanceCriteria: prose, tags: texts, assignee: text, createdAt: text },
-  ...{ implementationApproach: prose, technicalConstraints: prose, subtasks: z.nullish(z.array(z.unknown())) },
+  id: required,
+  title: required,
+  description: prose,
+  details: prose,
+  testStrategy: prose,
+  status: text,
+  priority: text,
+  dependencies: texts,
+  acceptanceCriteria: prose,
+  tags: texts,
+  assignee: text,
+  createdAt: text,
+  implementationApproach: prose,
+  technicalConstraints: prose,
+  subtasks: z.nullish(z.array(z.unknown())),
   // Often the word "undefined". The nesting says the same, reliably.
-  ...{ parentId: text, parentTaskId: text },
+  parentId: text,
+  parentTaskId: text,
 });
 type Task = z.output<typeof Task>;
 
@@ -82,8 +95,12 @@ function toIncoming(task: Task, parent: Task | undefined, { tag, labels, ...read
     id: `${tag}/${parent ? `${parent.id}.` : ''}${task.id}`,
     parent: parent && `${tag}/${parent.id}`,
     status: follows ? (above === 'cancelled' ? above : 'deferred') : task.status,
-    ...{ title: task.title, priority: task.priority ?? parent?.priority, created: task.createdAt },
-    ...{ summary: task.description, criteria: task.acceptanceCriteria, fields: { labels, assignee: task.assignee } },
+    title: task.title,
+    priority: task.priority ?? parent?.priority,
+    created: task.createdAt,
+    summary: task.description,
+    criteria: task.acceptanceCriteria,
+    fields: { labels, assignee: task.assignee },
     sections: [
       ['Details', task.details],
       ['Implementation Approach', task.implementationApproach],

@@ -10,9 +10,22 @@ import { minutes, prose, readFields, required, text, texts } from '../values.ts'
 import { collectRecords, type Row } from './wood-fired-records.ts';
 
 const Task = z.object({
-  ...{ id: required, title: required, description: prose, acceptance_criteria: prose, status: text, priority: text },
-  ...{ project_id: text, project_name: text, parent_task_id: text, estimated_minutes: text, tags: texts },
-  ...{ assignee: text, created_by: text, created_at: text, completed_at: text, due_date: text },
+  id: required,
+  title: required,
+  description: prose,
+  acceptance_criteria: prose,
+  status: text,
+  priority: text,
+  project_id: text,
+  project_name: text,
+  parent_task_id: text,
+  estimated_minutes: text,
+  tags: texts,
+  assignee: text,
+  created_by: text,
+  created_at: text,
+  completed_at: text,
+  due_date: text,
 });
 const Comment = z.object({ author: text, content: required, created_at: text });
 
@@ -21,8 +34,10 @@ export function readWoodFired(path: string, documents: unknown[]): Source {
   const source = newSource('wood-fired-tasks', path);
   const records = collectRecords(documents);
   assertFewEnough(records.tasks.length, path);
-  const [tasks, projects] = [merged(records.tasks), merged(records.projects)];
-  const [edges, tags] = [grouped(records.edges, 'to'), grouped(records.tags, 'task_id')];
+  const tasks = merged(records.tasks);
+  const projects = merged(records.projects);
+  const edges = grouped(records.edges, 'to');
+  const tags = grouped(records.tags, 'task_id');
   const comments = grouped([...merged(records.comments).values()], 'task_id');
 
   for (const [id, record] of [...tasks].sort(([a], [b]) => naturally(a, b))) {
@@ -35,22 +50,22 @@ export function readWoodFired(path: string, documents: unknown[]): Source {
       const notes = comments.get(id)?.map((comment) => readFields(Comment, comment, 'a comment')[0]) ?? [];
       source.tasks.push(
         foreignTask({
-          ...{
-            id,
-            title: task.title,
-            priority: task.priority,
-            summary: task.description,
-            ...stateOf(task.status, record),
-          },
-          ...{ criteria: task.acceptance_criteria, created: task.created_at, completed: task.completed_at },
-          ...{
-            due: task.due_date,
-            parent: task.parent_task_id,
-            blocked_by: edges.get(id)?.map(({ from }) => `${from}`) ?? [],
-          },
+          id,
+          title: task.title,
+          priority: task.priority,
+          summary: task.description,
+          ...stateOf(task.status, record),
+          criteria: task.acceptance_criteria,
+          created: task.created_at,
+          completed: task.completed_at,
+          due: task.due_date,
+          parent: task.parent_task_id,
+          blocked_by: edges.get(id)?.map(({ from }) => `${from}`) ?? [],
           fields: {
             labels: [...new Set([...task.tags, ...(tags.get(id)?.map(({ tag }) => `${tag}`) ?? [])])],
-            ...{ assignee: task.assignee, creator: task.created_by, estimate: minutes(task.estimated_minutes) },
+            assignee: task.assignee,
+            creator: task.created_by,
+            estimate: minutes(task.estimated_minutes),
             projects: project ? [project] : [],
           },
           comments: notes.map(({ author, content, created_at }) => ({ author, text: content, at: created_at })),

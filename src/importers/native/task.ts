@@ -44,12 +44,14 @@ export function exportedTask(folder: string, uid: string, files: Files): Incomin
   }
 
   return {
-    ...{ id: `${number}`, title: task.title, native: { uid, number }, warnings: [], render },
-    ...{
-      blocked_by: task.blocked_by.map(String),
-      parent: task.parent?.toString(),
-      discovered_from: task.discovered_from?.toString(),
-    },
+    id: `${number}`,
+    title: task.title,
+    native: { uid, number },
+    warnings: [],
+    render,
+    blocked_by: task.blocked_by.map(String),
+    parent: task.parent?.toString(),
+    discovered_from: task.discovered_from?.toString(),
     hasChecks: task.checks.length > 0 || `${parseObject(`${files[CONTRACT_FILE]}`)?.checks ?? ''}` !== '',
   };
 }

@@ -12,7 +12,8 @@ export type Exported = { tasks: number; projects: number; warnings: string[] };
 
 /** Passes on the backlog a line at a time: a header, the projects, then the tasks in order of number. */
 export function exportBacklog(root: string, emit: (line: string) => void): Exported {
-  const [rows, slugs] = [withUids(allRows({ root })), projectSlugs(root)];
+  const rows = withUids(allRows({ root }));
+  const slugs = projectSlugs(root);
   const warnings: string[] = [];
   let bytes = 0;
   const write = (record: object): void => {

@@ -22,7 +22,8 @@ export function candidatesOf(task: TaskLocation): Candidate[] {
   const merged = landing.objection?.conflicts.length ? landing.objection.tree : landing.carried?.tree;
   const isAhead = merged && ![...runs, unfinished].some((run) => run?.subject.trees[0] === merged);
   return plan.repositories.flatMap((repository, index) => {
-    const [from, to] = [bases[index]?.tree, isAhead ? merged : trees[index]];
+    const from = bases[index]?.tree;
+    const to = isAhead ? merged : trees[index];
     return from && to ? located(origin ? [origin, repository] : [repository], from, to) : [];
   });
 }

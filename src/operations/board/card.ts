@@ -37,9 +37,17 @@ const Work = z.object({
 type Work = z.output<typeof Work>;
 
 export const Card = z.object({
-  ...{ id: z.number(), slug: z.string(), title: z.string(), status: z.string(), status_detail: maybe },
-  ...{ column: Column, priority: z.enum(PRIORITIES), labels: z.array(z.string()) },
-  ...{ assignee: maybe, claimed_by: maybe, completed_at: maybe },
+  id: z.number(),
+  slug: z.string(),
+  title: z.string(),
+  status: z.string(),
+  status_detail: maybe,
+  column: Column,
+  priority: z.enum(PRIORITIES),
+  labels: z.array(z.string()),
+  assignee: maybe,
+  claimed_by: maybe,
+  completed_at: maybe,
   waiting_on: z.array(z.object({ id: z.number(), status: z.string() })),
   has_open_subtasks: z.boolean(),
   /** `met` is the last reviewer's word, and null before any review. */
@@ -53,10 +61,22 @@ export type Card = z.output<typeof Card>;
 export function cardOf(survey: Survey, row: Row): Card {
   const { id, slug, title, status, status_detail, priority, labels = [], assignee = null, completed_at = null } = row;
   const card: Card = {
-    ...{ id, slug, title, status, status_detail, priority, labels, assignee, completed_at },
-    ...{ column: survey.columnOf(row), waiting_on: survey.waitingOn(row) },
+    id,
+    slug,
+    title,
+    status,
+    status_detail,
+    priority,
+    labels,
+    assignee,
+    completed_at,
+    column: survey.columnOf(row),
+    waiting_on: survey.waitingOn(row),
     has_open_subtasks: survey.hasOpenSubtasks(row),
-    ...{ claimed_by: null, criteria: { met: null, total: 0 }, work: null, need: null },
+    claimed_by: null,
+    criteria: { met: null, total: 0 },
+    work: null,
+    need: null,
   };
   try {
     const task = readTask(locate(survey.root, slug));
@@ -86,7 +106,11 @@ function workOf(task: Task, env: NodeJS.ProcessEnv): Work {
   const { observed, stale } = actualityOf(task, env);
   const isOver = run === 'ended' || run === 'never';
   return {
-    ...{ state: run, phase, message, next, overridden: override !== null },
+    state: run,
+    phase,
+    message,
+    next,
+    overridden: override !== null,
     agent: phase === 'review' ? reviewer : author,
     round: isOver ? rounds : rounds + 1,
     activity: run === 'running' && supervisionOf(task).run?.agent ? readStatusFile(task).activity || null : null,

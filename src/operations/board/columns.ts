@@ -29,7 +29,9 @@ export const columns = defineOperation({
   output: z.object({
     columns: z.array(z.object({ name: Column, total: z.number(), cards: z.array(Card) })),
     /** Of the whole backlog, whatever the filters. */
-    ...{ total: z.number(), labels: texts, projects: texts },
+    total: z.number(),
+    labels: texts,
+    projects: texts,
   }),
   run({ limit = 25, ...filters }, context) {
     const survey = surveyOf(context);
@@ -70,7 +72,8 @@ function searchableBody(root: string, { path, slug }: Row): string {
 }
 
 function latestFirst(a: Row, b: Row): number {
-  const [first, second] = [a.completed_at ?? '', b.completed_at ?? ''];
+  const first = a.completed_at ?? '';
+  const second = b.completed_at ?? '';
   return first === second ? b.id - a.id : first < second ? 1 : -1;
 }
 

@@ -33,11 +33,15 @@ export const diff = defineOperation({
   }),
   run(input, context) {
     const task = taskAt(context, input.task);
-    const [candidates, round] = [candidatesOf(task), readRounds(task).at(-1)];
+    const candidates = candidatesOf(task);
+    const round = readRounds(task).at(-1);
     const tests = round?.findings.length ? candidates.map((each, index) => changedSince(round, index, each)) : [];
     return {
       repositories: candidates.map(({ name, store, from, to }) => ({
-        ...{ path: name, from, to, stored: store !== undefined },
+        path: name,
+        from,
+        to,
+        stored: store !== undefined,
         ...(store ? patchesOf(store, from, to) : { files: [], truncated: false }),
       })),
       findings: (round?.findings ?? []).map((each) => ({ ...each, moved: tests.some((test) => test(each.file)) })),
@@ -65,7 +69,8 @@ function patchesOf(repository: Repository, from: string, to: string): Patches {
 
 function splitPatch(path: string): Patches {
   const files: Patches['files'] = [];
-  let [chars, isFull] = [0, false];
+  let chars = 0;
+  let isFull = false;
   followLines(path, (line) => {
     if (line.startsWith('diff --git ')) {
       isFull ||= files.length >= DIFF_LIMITS.files || chars >= DIFF_LIMITS.chars;

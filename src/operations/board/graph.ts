@@ -22,7 +22,8 @@ export const graph = defineOperation({
     chain: ids,
     cycle: z.nullable(ids),
     /** Tasks that were left out for the limit, and open tasks that have no dependency. */
-    ...{ omitted: z.number(), independent: z.number() },
+    omitted: z.number(),
+    independent: z.number(),
   }),
   run(_input, context) {
     const { rows, find, columnOf } = surveyOf(context);
@@ -34,7 +35,8 @@ export const graph = defineOperation({
         .map(({ id }) => [id, [...new Set(whole.get(id))].filter((other) => find(other))]),
     );
     const edges = [...open].flatMap(([to, waits]) => waits.map((from) => ({ from, to })));
-    const [chain, { cycle = null }] = [longestChain(open, edges), wavesOf(open)];
+    const chain = longestChain(open, edges);
+    const { cycle = null } = wavesOf(open);
     const linked = new Set([...(cycle ?? []), ...chain, ...edges.flatMap(({ from, to }) => [from, to])]);
     const shown = new Set([...linked].slice(0, MAX_NODES));
     const isOnChain = ({ from, to }: Edge): number => Number(chain.includes(from) && chain.includes(to));
@@ -46,7 +48,9 @@ export const graph = defineOperation({
         .filter(({ from, to }) => shown.has(from) && shown.has(to))
         .sort((a, b) => isOnChain(b) - isOnChain(a))
         .slice(0, MAX_EDGES),
-      ...{ chain, cycle, omitted: linked.size - shown.size },
+      chain,
+      cycle,
+      omitted: linked.size - shown.size,
       independent: [...open.keys()].filter((id) => !linked.has(id)).length,
     };
   },

@@ -26,7 +26,8 @@ export const overview = defineOperation({
   output: z.object({
     counts: z.record(Column, z.number()),
     /** The first tasks that need a person, and how many there are. */
-    ...{ needs: z.array(Card), needs_total: z.number() },
+    needs: z.array(Card),
+    needs_total: z.number(),
     /** What the latest drain has to say that no task's state shows. */
     warnings: z.array(Warning),
     running: z.array(Card),
@@ -48,8 +49,12 @@ export const overview = defineOperation({
     const drains = readDrains(survey.root).filter(({ single }) => !single);
     return {
       counts: {
-        ...{ waiting: waiting.length, ready: ready.length, implementation: implementation.length },
-        ...{ review: review.length, blocked: blocked.length, done: done.length },
+        waiting: waiting.length,
+        ready: ready.length,
+        implementation: implementation.length,
+        review: review.length,
+        blocked: blocked.length,
+        done: done.length,
       },
       needs: [...troubled, ...[...stuck].slice(0, MAX_NEEDS).map((row) => cardOf(survey, row))],
       needs_total: troubled.length + stuck.size,

@@ -19,7 +19,9 @@ const named = { id: z.number(), title: z.string() };
 const Held = z.object({
   holds: z.array(
     z.object({
-      ...{ ...named, workspace: z.string(), since: z.string() },
+      ...named,
+      workspace: z.string(),
+      since: z.string(),
       standing: z.enum(['writing', 'out_of_sight', 'claimed', 'unreviewed']),
       what_frees_it: z.string(),
     }),

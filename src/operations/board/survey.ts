@@ -27,7 +27,9 @@ export type Survey = {
 export function surveyOf(context: Context): Survey {
   const { root } = backlogOf(context);
   const all = allRows({ root });
-  const [find, ready, parents] = [lookupIn(all), new Set(readyRows(root, all)), parentsOfOpenTasks(all)];
+  const find = lookupIn(all);
+  const ready = new Set(readyRows(root, all));
+  const parents = parentsOfOpenTasks(all);
 
   const columnOf = (row: Row): Column => {
     if (!isOpen(row.status)) return 'done';
@@ -38,7 +40,10 @@ export function surveyOf(context: Context): Survey {
     return inReview ? 'review' : 'implementation';
   };
   return {
-    ...{ root, env: context.env, find, columnOf },
+    root,
+    env: context.env,
+    find,
+    columnOf,
     rows: all.filter((row) => stageOf(row) !== 'invalid'),
     waitingOn: (row) => (isOpen(row.status) ? unmetBlockers(row, find) : []),
     hasOpenSubtasks: ({ id }) => parents.has(id),

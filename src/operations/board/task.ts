@@ -27,8 +27,14 @@ export const detail = defineOperation({
     related: z.array(
       z.object({ relation: z.string(), id: z.number(), title: z.string(), status: z.string(), column: Column }),
     ),
-    ...{ phases: z.array(PhaseRow), runs: z.array(RunRow), rounds: z.array(Round), receipt: z.nullable(Receipt) },
-    ...{ author: maybe, reviewer: maybe, spent: Spent, unpriced: z.array(z.string()) },
+    phases: z.array(PhaseRow),
+    runs: z.array(RunRow),
+    rounds: z.array(Round),
+    receipt: z.nullable(Receipt),
+    author: maybe,
+    reviewer: maybe,
+    spent: Spent,
+    unpriced: z.array(z.string()),
     documents: z.array(z.object({ name: z.string(), text: z.string(), whole: z.boolean() })),
     deliverables: z.array(z.object({ name: z.string(), bytes: z.number() })),
   }),
@@ -45,7 +51,8 @@ export const detail = defineOperation({
       'Noticed during': [task.discovered_from],
       'Follow-ups': survey.rows.filter(({ discovered_from }) => discovered_from === task.id).map(({ id }) => id),
     };
-    const [runs, rounds] = [runsOf(task), readRounds(task)];
+    const runs = runsOf(task);
+    const rounds = readRounds(task);
     return {
       card: cardOf(survey, row),
       criteria: readContract(task, []).criteria,
@@ -56,9 +63,16 @@ export const detail = defineOperation({
           return { relation, id: other.id, title: other.title, status: other.status, column: survey.columnOf(other) };
         }),
       ),
-      ...{ phases: phasesOf(task, runs), runs, rounds, author, reviewer, spent, unpriced },
+      phases: phasesOf(task, runs),
+      runs,
+      rounds,
+      author,
+      reviewer,
+      spent,
+      unpriced,
       receipt: readHistory(task, readLaunch(task)).receipt ?? null,
-      ...{ documents: documentsOf(task), deliverables: deliverablesOf(task) },
+      documents: documentsOf(task),
+      deliverables: deliverablesOf(task),
     };
   },
 });

@@ -9,7 +9,10 @@ import type { TaskLocation } from '../../tasks/task.ts';
 export const RunRow = z.object({
   /** Counted from 1 within the task. */
   number: z.number(),
-  ...{ kind: RunKind, title: z.string(), started_ms: z.number(), finished_ms: z.nullable(z.number()) },
+  kind: RunKind,
+  title: z.string(),
+  started_ms: z.number(),
+  finished_ms: z.nullable(z.number()),
   result: z.enum(['running', 'good', 'bad']),
   outcome: z.nullable(z.string()),
   /** The tree that it left, or was given if it has not finished. */
@@ -24,8 +27,11 @@ export type PhaseRow = z.output<typeof PhaseRow>;
 export function runsOf(task: TaskLocation): RunRow[] {
   const { runs, unfinished } = readJournal(task);
   const rows: RunRow[] = runs.map((run, index) => ({
-    ...{ number: index + 1, kind: run.kind, title: run.title },
-    ...{ started_ms: run.started_ms, finished_ms: run.finished_ms },
+    number: index + 1,
+    kind: run.kind,
+    title: run.title,
+    started_ms: run.started_ms,
+    finished_ms: run.finished_ms,
     result: wentWell(run.outcome) ? 'good' : 'bad',
     outcome: describeOutcome(run),
     tree: run.after.map(({ tree }) => tree).join(),
@@ -35,7 +41,13 @@ export function runsOf(task: TaskLocation): RunRow[] {
   const { kind, title, started_ms, subject } = unfinished;
   const isGone = supervisionOf(task).any === 'dead';
   return rows.concat({
-    ...{ number: runs.length + 1, kind, title, started_ms, finished_ms: null, tree: subject.trees.join(), spent: null },
+    number: runs.length + 1,
+    kind,
+    title,
+    started_ms,
+    finished_ms: null,
+    tree: subject.trees.join(),
+    spent: null,
     result: isGone ? 'bad' : 'running',
     outcome: isGone ? 'Its watcher is gone, and it has not been settled.' : null,
   });
@@ -48,7 +60,8 @@ export function phasesOf(task: TaskLocation, runs: RunRow[]): PhaseRow[] {
   );
   return readPhases(task).history.map(({ phase, entered_at, cause = {} }) => {
     // The phase's time has whole seconds, and several short runs can fall within one.
-    const [kind, latest] = [phase === 'review' ? 'check' : 'review', Date.parse(entered_at) + 1000];
+    const kind = phase === 'review' ? 'check' : 'review';
+    const latest = Date.parse(entered_at) + 1000;
     const earlier = judged.filter((run) => run.kind === kind && run.started_ms < latest);
     const before = earlier.findLast(({ finished_ms }) => (finished_ms ?? 0) < latest - 1000);
     const came = (result: RunRow['result']): boolean =>

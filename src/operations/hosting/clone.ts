@@ -53,12 +53,17 @@ async function cloneInto(root: string, url: string, branch: string | undefined, 
   try {
     const args = ['clone', '--quiet', '--no-local', ...(branch ? [`--branch=${branch}`] : []), '--', url, draft];
     const { failed, stderr, shortMessage } = await (await import('execa')).execa('git', args, {
-      ...{ cwd: context.cwd, stdin: 'ignore', reject: false, timeout: CLONE_MINUTES * 60_000, extendEnv: false },
+      cwd: context.cwd,
+      stdin: 'ignore',
+      reject: false,
+      timeout: CLONE_MINUTES * 60_000,
+      extendEnv: false,
       // In a session of its own, ssh has no terminal to ask on.
       detached: true,
       env: {
         ...withoutRepositoryVariables(context.env),
-        ...{ GIT_TERMINAL_PROMPT: '0', GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file' },
+        GIT_TERMINAL_PROMPT: '0',
+        GIT_ALLOW_PROTOCOL: 'https:http:ssh:git:file',
       },
     });
     if (failed) {

@@ -35,8 +35,12 @@ export const create = defineOperation({
   async run({ name, role = 'member', email, agent }) {
     const token = newToken('user');
     const user: StoredUser = {
-      ...{ name, role, kind: agent ? 'agent' : 'person', email: email || null },
-      ...{ created_at: timestamp(), token_digest: digest(token) },
+      name,
+      role,
+      kind: agent ? 'agent' : 'person',
+      email: email || null,
+      created_at: timestamp(),
+      token_digest: digest(token),
     };
     await updateUsers((users) => {
       if (users.has(keyOf(name)))

@@ -40,14 +40,21 @@ export const importTasks = defineOperation({
   async run({ path, dry_run = false, source, as }, context) {
     const plans = await importBacklog({
       root: workspaceOrNew(withIndexRoot(context)).root,
-      ...{ path: resolve(context.cwd, path), actor: as ?? context.actor, dryRun: dry_run, name: source },
+      path: resolve(context.cwd, path),
+      actor: as ?? context.actor,
+      dryRun: dry_run,
+      name: source,
       onProgress(step, done, total) {
         const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
         context.report?.({ kind: 'status', text: `${step} ${bar} ${done}/${total}` });
       },
     });
     const sources = plans.map(({ source, added, projects, unchanged, warnings }) => ({
-      ...{ format: source.format, path: source.path, projects, unchanged, skipped: source.skipped },
+      format: source.format,
+      path: source.path,
+      projects,
+      unchanged,
+      skipped: source.skipped,
       tasks: added.map(({ id, task }) => ({ id, original_id: task.id, title: task.title })),
       warnings: [
         ...source.warnings.map((message) => ({ record: null, message })),
