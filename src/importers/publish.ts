@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { syncDirectory as syncPath } from '../store/write.ts';
 import { withNextNumber } from '../tasks/publish.ts';
+import { ignoreOwnFiles } from '../workspace/ignore.ts';
 import { foldersOf } from './native/files.ts';
 import type { Planned, SourcePlan } from './plan.ts';
 import { RESERVATION_FILE, type Reservation, removeFulfilled, takenAmong } from './reservations.ts';
@@ -66,6 +67,8 @@ function isReserved(task: Planned, reservations: Reservation[]): boolean {
 
 /** Syncing after all the writes lets the file system commit them together, in a fraction of the time. */
 function publish(root: string, draft: string, folders: Folder[], published: Set<string>): void {
+  const upcoming = folders.map(({ name }) => `tasks/${name}`);
+  ignoreOwnFiles({ root }, upcoming);
   const written: string[] = [];
   for (const { name, files } of folders) {
     const dirs = ['', ...new Set(Object.keys(files).flatMap(foldersOf))].map((dir) => join(draft, name, dir));

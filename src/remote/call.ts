@@ -34,6 +34,9 @@ export async function callRemote(
     return body;
   }
   const { error_code, message, ...details } = body ?? {};
+  // The server's own advice is about a header, which this user never sees.
+  if (error_code === 'unauthorized')
+    throw new TaskgateError(error_code, `${api} refuses your token. Set TASKGATE_TOKEN to a current one.`);
   if (typeof error_code === 'string') throw new TaskgateError(error_code as ErrorCode, `${message}`, details);
   const { location } = answer.headers;
   throw unreachable(`HTTP ${answer.status}${location ? `, redirecting to ${location}` : ''}`, answer.status >= 500);

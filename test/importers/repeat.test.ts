@@ -30,6 +30,12 @@ test('a second import changes nothing, although the source moved and a task was 
   expect(contentsOf(space.path('tasks'))).toEqual(before);
 });
 
+test.each([3, 250])('%i imported tasks stay out of git, like any others', async (length) => {
+  const space = importer({ 'issues.jsonl': chain(length) });
+  await space.import('issues.jsonl');
+  expect(space.git('status', '--porcelain')).toBe('');
+});
+
 test('two backlogs with the same ids are both imported, even from one path', async () => {
   const list = (word) => beads({ 'a-1': [], 'a-2': ['a-1'] }, (id) => ({ title: `${word} ${id}` }));
   const space = importer({ 'issues.jsonl': list('Shop') });

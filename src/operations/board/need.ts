@@ -36,6 +36,9 @@ function whyBlocked({ id, status_detail: detail, discovered_from }: Row, work: C
     const during = discovered_from ? ` during task ${discovered_from}` : '';
     return { reason: PROPOSED, message: `An agent suggested it${during}.`, next: unblock };
   }
+  // Only task-agent leaves a runner.json that holds no launch.
+  if (work?.state === 'never' && !detail)
+    return { reason: 'unfinished', message: 'task-agent left it unfinished.', next: `taskgate run ${id}` };
   // The engine's reasons are single words. Any other detail was written by a person, perhaps after the last run.
   if (work && detail && /^[a-z_]+$/.test(detail)) return { reason: detail, message: work.message, next: work.next };
   return { reason: 'blocked', message: detail ?? 'No reason was given.', next: unblock };

@@ -68,7 +68,10 @@ async function cloneInto(root: string, url: string, branch: string | undefined, 
     });
     if (failed) {
       const cause = oneLine(stderr || shortMessage || '', 400);
-      throw new TaskgateError('repository_not_found', `git could not clone it: ${cause} Check the URL and its access.`);
+      throw new TaskgateError(
+        'repository_not_found',
+        `git could not clone it (${cause}). Check the URL and its access.`,
+      );
     }
     renameSync(draft, root);
     syncDirectory(join(root, '..'));

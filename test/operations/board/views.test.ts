@@ -4,6 +4,7 @@ import { DIFF_LIMITS } from '../../../src/operations/board/diff.ts';
 import { callOperation, operations } from '../../../src/operations/table.ts';
 import { backlog as draining } from '../../drain/support.ts';
 import { backlog, times } from '../../support/backlog.ts';
+import { sample } from '../../task-agent/sample.ts';
 
 /** Every answer must also fit the schema that OpenAPI publishes for it. */
 const readerOf =
@@ -50,6 +51,11 @@ test("the search reads a task's text as it is now, and not the headings that eve
   expect(await found('summary')).toEqual({ ready: [2] });
   repo.editByHand(1, 'to Even', 'up');
   expect(await found('even')).toEqual({});
+});
+
+test('work that task-agent left for review is to be continued, and not merely unblocked', async () => {
+  const { card } = await readerOf(sample())('board_task', { task: 5 });
+  expect(card.need).toMatchObject({ reason: 'unfinished', next: 'taskgate run 5' });
 });
 
 test('the longest chain counts only what is left, and a cycle is named', async () => {
