@@ -2,8 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { syncDirectory as syncPath } from '../store/write.ts';
-import { withNextNumber } from '../tasks/publish.ts';
-import { ignoreOwnFiles } from '../workspace/ignore.ts';
+import { type Turn, withNextNumber } from '../tasks/publish.ts';
 import { foldersOf } from './native/files.ts';
 import type { Planned, SourcePlan } from './plan.ts';
 import { RESERVATION_FILE, type Reservation, removeFulfilled, takenAmong } from './reservations.ts';
@@ -32,23 +31,24 @@ export async function publishTasks(
   let decision: Decision = { plans: [], reservations: [] };
   let queue: Planned[] = [];
   const ours = new Set<string>();
-  await withNextNumber(root, (firstId, draft) => {
-    decision = decide(firstId);
+  await withNextNumber(root, (turn) => {
+    decision = decide(turn.freeId);
     queue = decision.plans.flatMap(({ added }) => added).sort((a, b) => b.id - a.id);
     const [highest] = queue;
     if (!highest || isReserved(highest, decision.reservations)) return;
     const { uid, name, files } = render(highest);
     const numbers = queue.map(({ uid, id }): [string, number] => [uid, id]);
-    publish(root, draft, [{ uid, name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }], ours);
+    publish(root, turn, [{ uid, name, files: { ...files, [RESERVATION_FILE]: JSON.stringify(numbers) } }], ours);
     decision.reservations.push({ path: join(root, 'tasks', name, RESERVATION_FILE), numbers });
+    return [name];
   });
 
   for (let done = 0; done < queue.length; done += BATCH) {
     onProgress(done, queue.length);
     const batch = queue.slice(done, done + BATCH);
-    await withNextNumber(root, (_firstId, draft) => {
+    await withNextNumber(root, (turn) => {
       const taken = takenAmong(root, new Set(batch.map(({ id }) => id)));
-      publish(root, draft, batch.filter(({ id }) => !taken.has(id)).map(render), ours);
+      return publish(root, turn, batch.filter(({ id }) => !taken.has(id)).map(render), ours);
     });
     // A server answers its other callers between batches.
     await nextTurn();
@@ -66,9 +66,9 @@ function isReserved(task: Planned, reservations: Reservation[]): boolean {
 }
 
 /** Syncing after all the writes lets the file system commit them together, in a fraction of the time. */
-function publish(root: string, draft: string, folders: Folder[], published: Set<string>): void {
-  const upcoming = folders.map(({ name }) => `tasks/${name}`);
-  ignoreOwnFiles({ root }, upcoming);
+function publish(root: string, { draft, announce }: Turn, folders: Folder[], published: Set<string>): string[] {
+  const names = folders.map(({ name }) => name);
+  announce(names);
   const written: string[] = [];
   for (const { name, files } of folders) {
     const dirs = ['', ...new Set(Object.keys(files).flatMap(foldersOf))].map((dir) => join(draft, name, dir));
@@ -86,4 +86,5 @@ function publish(root: string, draft: string, folders: Folder[], published: Set<
     published.add(uid);
   }
   syncPath(join(root, 'tasks'));
+  return names;
 }

@@ -1,6 +1,5 @@
 import { randomId } from '../core/ids.ts';
 import { timestamp } from '../core/time.ts';
-import { ignoreOwnFiles } from '../workspace/ignore.ts';
 import { TASK_FOLDER } from '../workspace/own-files.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Fields, localDay } from './fields.ts';
@@ -61,10 +60,6 @@ export async function createTasks(
   let made: (NewFolder & { task: Task })[] = [];
   await publishFolders(workspace.root, (firstId) => {
     made = build(firstId).map((fields, index) => render(workspace.root, firstId + index, fields, actor));
-    ignoreOwnFiles(
-      workspace,
-      made.map(({ name }) => `tasks/${name}`),
-    );
     return made;
   });
   return made.map(({ task }) => task);

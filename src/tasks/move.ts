@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { TaskgateError } from '../core/errors.ts';
 import { syncDirectory } from '../store/write.ts';
-import { ignoreOwnFiles } from '../workspace/ignore.ts';
+import { forgetCensus } from '../workspace/census.ts';
 import { withNextNumber } from './publish.ts';
 import { locate, type TaskLocation } from './task.ts';
 
@@ -9,12 +9,13 @@ import { locate, type TaskLocation } from './task.ts';
 export async function moveTask(task: TaskLocation, name: (freeId: number) => string): Promise<TaskLocation> {
   let target = task;
   // Even a rename that keeps its number overtakes an `add`, whose listing could otherwise miss the folder in motion.
-  await withNextNumber(task.root, (freeId, draft) => {
+  await withNextNumber(task.root, ({ freeId, draft, announce }): undefined => {
     target = locate(task.root, name(freeId));
     if (target.folder === task.folder) return;
     if (existsSync(target.dir))
       throw new TaskgateError('duplicate_slug', `${target.dir} already exists. Choose another name.`);
-    ignoreOwnFiles(task, [`tasks/${target.folder}`]);
+    announce([target.folder]);
+    forgetCensus(task.root);
     // The path leads through the draft, so it fails once that has been taken away.
     renameSync(task.dir, `${draft}/../../${target.folder}`);
     syncDirectory(`${task.root}/tasks`);

@@ -3,9 +3,18 @@ import { join } from 'node:path';
 import { hasCode, TaskgateError, unlessMissing } from '../core/errors.ts';
 import { LOST, untilWon } from '../store/race.ts';
 import { draftPath, makeDirectory, syncDirectory, writeSynced } from '../store/write.ts';
-import { isTaskFolder, TASK_FOLDER } from '../workspace/own-files.ts';
+import { CENSUS_FILE, type Census, leaveCensus, takeCensus } from '../workspace/census.ts';
+import { ignoreOwnFiles } from '../workspace/ignore.ts';
+import { TASK_FOLDER } from '../workspace/own-files.ts';
 
 export type NewFolder = { name: string; files: Record<string, string> };
+
+export type Turn = {
+  freeId: number;
+  draft: string;
+  /** Keeps folders out of git before they appear. */
+  announce(folders: string[]): void;
+};
 
 /**
  * Adds folders to tasks/, all or none, under numbers that nobody else gets. `build` is given the first free number,
@@ -13,8 +22,9 @@ export type NewFolder = { name: string; files: Record<string, string> };
  */
 export function publishFolders(root: string, build: (firstId: number) => NewFolder[]): Promise<void> {
   const tasks = join(root, 'tasks');
-  return withNextNumber(root, (firstId, draft) => {
-    const folders = build(firstId);
+  return withNextNumber(root, ({ freeId, draft, announce }) => {
+    const folders = build(freeId);
+    announce(folders.map(({ name }) => name));
     for (const { name, files } of folders) {
       if (existsSync(join(tasks, name)))
         throw new TaskgateError('duplicate_slug', `tasks/${name} is in the way. Move it.`);
@@ -32,14 +42,16 @@ export function publishFolders(root: string, build: (firstId: number) => NewFold
       for (const { name } of folders) renameSync(join(draft, name), join(tasks, name));
       syncDirectory(tasks);
     }
+    return folders.map(({ name }) => name);
   });
 }
 
 /**
  * A writer makes its draft folder, takes away every other, and only then looks for a free number. `commit` must
- * publish by a rename through the draft, which fails for a writer that was overtaken, however long it was paused.
+ * publish by a rename through the draft, which fails for a writer that was overtaken, however long it was paused. It
+ * returns the folders that it added, if it changed nothing else.
  */
-export function withNextNumber(root: string, commit: (id: number, draft: string) => void): Promise<void> {
+export function withNextNumber(root: string, commit: (turn: Turn) => string[] | undefined): Promise<void> {
   const drafts = join(root, 'tasks/.add');
   makeDirectory(join(root, 'tasks'));
   return untilWon(drafts, () => {
@@ -47,7 +59,15 @@ export function withNextNumber(root: string, commit: (id: number, draft: string)
     try {
       mkdirSync(draft, { recursive: true });
       discardOtherDrafts(root, draft);
-      return commit(nextNumber(root), draft);
+      const census = takeCensus(root);
+      const announce = (folders: string[]): void =>
+        ignoreOwnFiles(
+          { root },
+          folders.map((name) => `tasks/${name}`),
+          census,
+        );
+      const added = commit({ freeId: nextNumber(census), draft, announce });
+      return added && leaveCensus(root, draft, census, added);
     } catch (error) {
       if (hasCode(error, 'ENOENT') && !existsSync(draft) && existsSync(root)) return LOST;
       throw error;
@@ -61,7 +81,7 @@ export function withNextNumber(root: string, commit: (id: number, draft: string)
 export function discardOtherDrafts(root: string, own?: string): void {
   const drafts = join(root, 'tasks/.add');
   for (const name of readdirSync(drafts))
-    if (name !== 'batch' && join(drafts, name) !== own) discard(join(drafts, name));
+    if (name !== 'batch' && name !== CENSUS_FILE && join(drafts, name) !== own) discard(join(drafts, name));
   finishBatch(root);
 }
 
@@ -76,21 +96,11 @@ export function finishBatch(root: string): void {
 }
 
 /** One above the highest task, passing over numbers that the user's own folders bear. */
-function nextNumber(root: string): number {
-  const names = readdirSync(join(root, 'tasks'));
-  const ids = names.map((name) => (TASK_FOLDER.test(name) ? Number.parseInt(name, 10) : 0));
-  const foreign = new Set<number>();
-  for (;;) {
-    let top = ids.reduce((highest, id) => Math.max(highest, id), 0);
-    const at = ids.indexOf(top);
-    if (top === 0 || isTaskFolder(root, names[at] as string)) {
-      do top++;
-      while (foreign.has(top));
-      return top;
-    }
-    foreign.add(top);
-    ids[at] = 0;
-  }
+function nextNumber({ highest, lookAlikes }: Census): number {
+  const foreign = new Set(lookAlikes.filter((name) => TASK_FOLDER.test(name)).map((name) => Number.parseInt(name, 10)));
+  let next = highest + 1;
+  while (foreign.has(next)) next++;
+  return next;
 }
 
 /** Renamed first, or its owner could publish a half-deleted folder. */

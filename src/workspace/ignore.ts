@@ -8,7 +8,8 @@ import { readText } from '../store/read.ts';
 import { updateFileNow } from '../store/update.ts';
 import { makeDirectory } from '../store/write.ts';
 import { readCache, versionOf, writeCache } from './cache.ts';
-import { isProjectFolder, isTaskFolder, PROJECTS_DIR, SETTINGS_FILE, STATE_DIR } from './own-files.ts';
+import { type Census, FEW_TASKS, takeCensus } from './census.ts';
+import { isProjectFolder, PROJECTS_DIR, SETTINGS_FILE, STATE_DIR } from './own-files.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Files that exist only while a change is being made, or after a process died making it. */
@@ -16,15 +17,12 @@ const TRANSIENT = ['tasks/.add/', 'tasks/.edges/', 'tasks/[0-9]*-*/.*.draft-*', 
 
 const ANY_TASK = 'tasks/[0-9]*-*/';
 
-/** More lines than this would slow git down. */
-const MAX_NAMED_TASKS = 200;
-
 /**
  * Makes git ignore the workspace's own files, through info/exclude so that the user's tree stays clean. `upcoming` are
  * folders about to be made, relative to the root. Each folder is named, so that none of the user's is ever caught. A
  * large backlog gets one pattern instead, from which the user's look-alike folders are excepted.
  */
-export function ignoreOwnFiles(workspace: Workspace, upcoming: string[] = []): void {
+export function ignoreOwnFiles(workspace: Workspace, upcoming: string[] = [], census?: Census): void {
   const { root } = workspace;
   const repository = findRepository(root);
   if (!repository) return;
@@ -39,23 +37,28 @@ export function ignoreOwnFiles(workspace: Workspace, upcoming: string[] = []): v
     keepBlock(exclude, `taskgate ${base}`, () => [...always, `${base}${ANY_TASK}.runner/`]);
     keepBlock(join(root, 'tasks/.gitattributes'), 'taskgate', () => ['*/history.jsonl merge=union']);
   } else {
-    const folders = folderLines(root, base, upcoming);
+    const folders = folderLines(root, base, upcoming, census ?? takeCensus(root));
     keepBlock(exclude, `taskgate ${base}`, (earlier) => [...new Set([...always, ...folders(earlier)])]);
   }
   if (key && !key.includes('NaN')) writeCache(root, 'ignored', key, '');
 }
 
 /** Earlier lines are kept, because one may be for a folder that another process is about to make. */
-function folderLines(root: string, base: string, upcoming: string[]): (earlier: string[]) => string[] {
+function folderLines(
+  root: string,
+  base: string,
+  upcoming: string[],
+  { tasks, lookAlikes }: Census,
+): (earlier: string[]) => string[] {
   const lineFor = (path: string): string => `${base}${literal(path)}/`;
-  const numbered = names(join(root, 'tasks')).filter((name) => /^\d.*-/.test(name));
-  const foreign = lookAlikes(root, numbered).map((name) => lineFor(`tasks/${name}`));
+  const foreign = lookAlikes.map((name) => lineFor(`tasks/${name}`));
   const projects = names(join(root, PROJECTS_DIR)).filter((name) => isProjectFolder(root, name));
   const own = [...projects.map((name) => `${PROJECTS_DIR}/${name}`), ...upcoming].map(lineFor);
   return (earlier) => {
     const kept = [...earlier.filter((line) => !line.startsWith('!') && !line.endsWith('/.runner/')), ...own];
-    if (numbered.length + upcoming.length <= MAX_NAMED_TASKS && !earlier.includes(base + ANY_TASK)) {
-      return [...kept, ...numbered.map((name) => lineFor(`tasks/${name}`))].filter((line) => !foreign.includes(line));
+    // Many more lines would slow git down.
+    if (tasks && tasks.length + upcoming.length <= FEW_TASKS && !earlier.includes(base + ANY_TASK)) {
+      return [...kept, ...tasks.map((name) => lineFor(`tasks/${name}`))].filter((line) => !foreign.includes(line));
     }
     return [
       ...kept.filter((line) => !line.startsWith(`${base}tasks/`)),
@@ -77,16 +80,6 @@ export function followSettings(workspace: Workspace): void {
 function isTracked(root: string): boolean {
   const text = readText(join(root, SETTINGS_FILE)) ?? '';
   return /^[^#\n]*\btrack\b/m.test(text) && parseDocument(withPlainSpaces(text)).get('track') === true;
-}
-
-/** A folder that was a task last time is not looked into again, which keeps `add` quick in a large backlog. */
-function lookAlikes(root: string, numbered: string[]): string[] {
-  const known = new Set(readCache(root, 'known-tasks', '')?.split('/'));
-  const fresh = numbered.filter((name) => !known.has(name));
-  const foreign = new Set(fresh.filter((name) => !isTaskFolder(root, name)));
-  if (fresh.length - foreign.size > MAX_NAMED_TASKS)
-    writeCache(root, 'known-tasks', '', numbered.filter((name) => !foreign.has(name)).join('/'));
-  return [...foreign];
 }
 
 function keepBlock(path: string, name: string, lines: (earlier: string[]) => string[]): void {

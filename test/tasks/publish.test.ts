@@ -60,6 +60,33 @@ test("the user's own numbered folders are neither tasks nor written to", async (
   expect(await ids('task_list')).toEqual([2]);
 });
 
+const handWritten = (id) => [`tasks/${id}-by-hand/task.md`, '---\nstatus: planned\n---\n'];
+
+test('a large backlog, which is not listed for each add, still never gives a number twice', async () => {
+  const repo = backlog();
+  repo.write(Object.fromEntries(times(250, (index) => handWritten(index + 1))));
+  const next = async () => (await repo.add('Next')).id;
+  expect([await next(), await next()]).toEqual([251, 252]);
+  expect(readdirSync(repo.path('tasks/.add'))).toEqual(['census']);
+
+  repo.write(Object.fromEntries([handWritten(300), ['tasks/302-mine/up.sql', '']]));
+  expect([await next(), await next()]).toEqual([301, 303]);
+  repo.write({ 'tasks/400-later/notes.txt': '' });
+  expect(await next()).toBe(304);
+  repo.write({ 'tasks/400-later/task.md': '---\nstatus: planned\n---\n' });
+  expect(await next()).toBe(401);
+  repo.sh('mv tasks/7-by-hand tasks/500-by-hand');
+  expect(await next()).toBe(501);
+  repo.write({ 'tasks/.add/census': '{"key' });
+  expect(await next()).toBe(502);
+
+  const resume = await pausedAt('fsyncSync', (options) => repo.start(['add', 'Paused'], options));
+  const racing = await Promise.all(times(6, () => repo.json('add', 'Racing')));
+  expect(racing.map(({ id }) => id).sort()).toEqual(times(6, (index) => 503 + index));
+  expect((await resume()).stdout).toBe('tasks/509-paused\n');
+  expect(repo.git('ls-files', '--others', '--exclude-standard')).toBe('tasks/302-mine/up.sql');
+});
+
 test.each([
   ['Перевести 日本語', undefined, '001-task'],
   ['Café déjà vu', undefined, '001-cafe-deja-vu'],
