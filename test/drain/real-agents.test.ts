@@ -1,7 +1,13 @@
-import { expect, test } from 'vitest';
+import { renameSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished, test } from 'vitest';
 import { describeWith } from '../support/needs.ts';
 import { realAgent } from '../support/real-agents.ts';
 import { scratch } from '../support/scratch.ts';
+
+const CLOCK = fileURLToPath(new URL('clock.cjs', import.meta.url));
+/** Longer than a test may take, and shorter than any default limit. */
+const QUOTA_WAIT_S = 300;
 
 const APPROVAL = {
   json: { verdict: 'approved', criteria: [{ id: 'c1', status: 'PASS', evidence: 'README.md:1' }], findings: [] },
@@ -45,12 +51,20 @@ describeWith(['bubblewrap'], 'a drain with the real CLIs', () => {
   test('a spent quota holds back that vendor alone, and the same session goes on at the reset', async () => {
     const box = scratch();
     const repo = box.repository();
-    const quota = { reply: () => ({ quota: Math.ceil(Date.now() / 1000) + 2 }) };
+    const quota = { quota: Math.ceil(Date.now() / 1000) + QUOTA_WAIT_S };
     await realAgent(box, 'claude', [worksThenStops]);
     await realAgent(box, 'codex', [quota, { ...APPROVAL, repeat: true }]);
     for (const title of ['First', 'Second']) await repo.taskgate('add', title);
 
-    const { code, stderr } = await repo.taskgate('drain', '--runner', 'claude', '--concurrency', '1');
+    const clock = box.folder('clock', { ahead: '0', afterReset: `${2 * QUOTA_WAIT_S * 1000}` });
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(CLOCK)}`, CLOCK_AHEAD: clock.path('ahead') };
+    const drain = repo.start(['drain', '--runner', 'claude', '--concurrency', '1'], { env });
+    onTestFinished(async () => void (await repo.taskgate('drain-stop')));
+    const steps = async () => (await repo.json('drain-status')).drains[0]?.tasks.map(({ message }) => message);
+    await expect.poll(steps, { interval: 200 }).toEqual(['Waiting for a quota', "Waiting for codex's quota"]);
+    renameSync(clock.path('afterReset'), clock.path('ahead'));
+
+    const { code, stderr } = await drain.done;
     expect(stderr).toMatch(/codex has no quota[\s\S]*Task 2 started[\s\S]*Task 1 completed/);
     expect(code).toBe(0);
     expect((await repo.taskgate('trace', '1')).stdout).toContain('reviewer codex, resuming its session');
