@@ -51,7 +51,10 @@ export async function decompose(owner: Owner): Promise<Task[]> {
       task,
       (first) =>
         subtasks.map(({ title, summary, criteria, after }) => ({
-          ...{ ...inherited, title, summary, criteria },
+          ...inherited,
+          title,
+          summary,
+          criteria,
           blocked_by: [...new Set(after)].map((key) => first + subtasks.findIndex((other) => other.key === key)),
         })),
       launch.plan.actor,

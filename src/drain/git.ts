@@ -49,7 +49,11 @@ export async function tryGitAside(
         GIT_TERMINAL_PROMPT: '0',
         LC_ALL: 'C',
       },
-      ...{ extendEnv: false, stdin: 'ignore', detached: true, cleanup: false, reject: false },
+      extendEnv: false,
+      stdin: 'ignore',
+      detached: true,
+      cleanup: false,
+      reject: false,
     },
   );
   return { ok: !failed, stdout, stderr: stderr || message || '' };

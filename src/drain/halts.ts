@@ -6,5 +6,9 @@ export const DRAIN_HALTS = {
   budget_spent: { detail: 'budget_spent', message: "The drain's budget is spent." },
 } satisfies Record<string, Halt>;
 
+export function isDrainHalt(message: string): boolean {
+  return Object.values(DRAIN_HALTS).some((halt) => halt.message === message);
+}
+
 /** How the ending of a task begins when only something in the repository keeps it from landing. */
 export const OBSTRUCTED = 'It is approved, and cannot land yet.';

@@ -18,6 +18,22 @@ export const Budget = z.object({
   cost_usd: z.optional(z.number()),
 });
 
+/** The options that hold a drain back, as they were given. One that continues a killed drain keeps them. */
+export const Bounds = z.partial(
+  z.object({
+    project: z.string(),
+    labels: z.array(z.string()),
+    max_tasks: z.number(),
+    max_waves: z.number(),
+    max_time: z.number(),
+    max_tokens: z.number(),
+    max_cost_usd: z.number(),
+    land: Isolation.shape.land,
+    checks: z.array(z.string()),
+  }),
+);
+export type Bounds = z.output<typeof Bounds>;
+
 /** All that a drain was asked to do. The settings are read once, so that nothing can loosen them in the night. */
 export const Job = z.object({
   id: z.string(),
@@ -25,6 +41,9 @@ export const Job = z.object({
   actor: z.string(),
   origin: Repository,
   branch: z.string(),
+  /** What a person would type to start it again. */
+  command: z.string(),
+  bounds: Bounds,
   scope: Scope,
   /** One task that a person named. It is taken whatever blocked it, and gets no report page. */
   single: z.optional(z.object({ id: z.number(), permit: text })),

@@ -131,6 +131,45 @@ test('a killed drain is continued with its running author adopted, not run again
   expect(repo.marked('author-2')).toHaveLength(1);
 });
 
+test('the drain that continues a killed one lands nothing unchecked, unseen or out of its scope', async () => {
+  const repo = await backlog([['--label', 'ui'], ['--label', 'ui'], []], { author: `${OWN_FILE}; await go` });
+  const bounds = ['--label', 'ui', '--land', 'manual', '--check', 'test -s README.md'];
+  await repo.taskgate('drain', '--detach', '--concurrency', '1', ...bounds);
+  await repo.reached('author-1');
+  await repo.killWatcher(1);
+  repo.signal('go');
+
+  const { stderr } = await repo.taskgate('drain');
+  expect(stderr).toContain("with its --label ui --land manual --check 'test -s README.md'");
+  expect(await repo.statuses()).toEqual(['awaiting_landing', 'awaiting_landing', 'planned']);
+  expect((await repo.json('status', '2')).summary.checks).toEqual([{ command: 'test -s README.md', passed: true }]);
+
+  await repo.taskgate('drain');
+  expect(repo.landed()).toEqual(['Task 3']);
+});
+
+test('a stopped drain names the one command that continues it, with all its options', async () => {
+  const repo = await backlog([[], []], { author: `${OWN_FILE}; await go` });
+  await repo.taskgate('drain', '--detach', '--max-time', '1h', '--check', 'test -n "`ls`"');
+  await repo.reached('author-2');
+  const next = 'taskgate drain --max-time 3600s --check \'test -n "`ls`"\'';
+  expect((await repo.json('drain-stop')).drains[0].needs_person).toMatchObject([
+    { message: 'The drain was stopped. The work on task 1, 2 is kept.', next },
+  ]);
+  expect(repo.read('LOOP-RUN.md')).toContain(`Next: \`\`${next}\`\``);
+});
+
+test('a drain says that another is running, and which uncommitted files its tasks will lack', async () => {
+  const repo = await backlog([[]], { author: `${OWN_FILE}; await go` });
+  repo.write({ 'draft.txt': 'Mine.\n' });
+  const first = await repo.json('drain', '--detach');
+  const { stdout, stderr } = await repo.taskgate('drain');
+  expect(stderr).toContain(`drain ${first.id} is running here already`);
+  expect(stderr).toContain('without your changes to draft.txt\n');
+  expect(stdout).toContain('Others are at work on task 1.');
+  await repo.taskgate('drain-stop');
+});
+
 test('one budget covers the whole drain and acts in mid-run', async () => {
   const repo = await backlog([[], [], []], { author: `${OWN_FILE}; await go` });
   expect(await repo.json('drain', '--max-time', '1s')).toMatchObject({ state: 'budget_spent', succeeded: false });

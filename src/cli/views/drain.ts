@@ -57,7 +57,9 @@ function drainView(drain: Drain): string {
     (need) =>
       `${need.about && `${oneLine(need.about, 50)}: `}${oneLine(need.message, 300)}${need.next ? `\n  ${need.next}` : ''}`,
   );
-  const waiting = left.flatMap(({ next, reason }) => (next ? [] : oneLine(reason)));
+  const waiting = left.flatMap((task) =>
+    task.next ? [] : `${task.id} ${oneLine(task.title, 50)}: ${oneLine(task.reason)}`,
+  );
   const capped = (lines: string[]): string =>
     [...lines.slice(0, MAX_LISTED), ...(lines.length > MAX_LISTED ? ['…'] : [])].join('\n');
   if (liveness === 'alive') {
@@ -67,7 +69,8 @@ function drainView(drain: Drain): string {
       ['Stop it', 'taskgate drain-stop'],
     ])}`;
   }
-  return `Drain ${id} into ${branch}: ${tally(drain)}. ${drain.state === 'paused' ? 'Paused.' : message}\n${table([
+  const isToldBelow = needs_person.some((need) => need.task === null && need.message.startsWith(message));
+  return `Drain ${id} into ${branch}: ${tally(drain)}.${isToldBelow ? '' : ` ${message}`}\n${table([
     ['Needs you', capped(needs)],
     ['Not started', capped(waiting)],
     ['Took', ended_ms !== null && formatDuration((ended_ms - started_ms) / 1000)],

@@ -16,5 +16,9 @@ export const initView: View<'workspace_init'> = ({ root, created, updated, skipp
   };
   const changes = [...rows('created', created), ...rows('updated', updated)];
   if (changes.length === 0) return skipped.length > 0 ? '' : `${root} is set up already. Nothing changed.`;
-  return [`In ${root}:`, ...changes, 'Commit what `git status` shows. Then: taskgate run "A first task"'].join('\n');
+  return [
+    `In ${root}:`,
+    ...changes,
+    'Commit any of these that `git status` shows. `taskgate doctor` checks the agents.',
+  ].join('\n');
 };

@@ -31,13 +31,13 @@ export function writePage(root: string, drains: DrainRecord[]): void {
   const spent = drains.map((drain) => drain.spent).reduce((sum, more) => addSpent(sum, more));
   const parts = [
     '# Drain',
-    ...drains.map(describeDrain),
-    `Spent: ${describeSpent(spent)}.`,
+    ...drains.toSorted((a, b) => a.started_ms - b.started_ms).map(describeDrain),
+    `Agents spent ${describeSpent(spent)}.`,
     '## Needs a person',
     needs
       .map(
         ({ about, message, next }) =>
-          `- ${about && `**${text(about)}** `}${text(message, 700)}${next ? ` Next: \`${next}\`` : ''}`,
+          `- ${about && `**${text(about)}** `}${text(message, 700)}${next ? ` Next: ${code(next)}` : ''}`,
       )
       .join('\n') || 'Nothing.',
     ...(tasks.length > 0 ? ['## Tasks', [HEADER, ...tasks.map(row)].join('\n')] : []),
@@ -78,6 +78,13 @@ function describeDrain(drain: DrainRecord): string {
 /** Words from tasks and agents must not become links, images, markup or further cells. */
 function text(words: string, width?: number): string {
   return printable(oneLine(words, width)).replace(/[\\`*[\]<>|&]/g, '\\$&');
+}
+
+/** A check inside a command may itself hold backticks. */
+function code(command: string): string {
+  const longest = Math.max(0, ...(command.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${printable(command).replaceAll('\n', ' ')}${fence}`;
 }
 
 function hideFromGit(path: string): void {

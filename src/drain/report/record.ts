@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { Landed } from '../../completion/receipt.ts';
 import { unlessMissing } from '../../core/errors.ts';
+import type { Repository } from '../../git/repository.ts';
 import { type Liveness, liveness, ProcessIdentity } from '../../process/identity.ts';
 import { Spent } from '../../runs/decide/budget.ts';
 import { Boundary } from '../../runs/records/launch.ts';
 import { readRecords } from '../../store/lines.ts';
 import { replaceFile } from '../../store/write.ts';
 import { STATE_DIR } from '../../workspace/own-files.ts';
-import { Budget, type Job } from '../job.ts';
+import { Bounds, Budget, type Job } from '../job.ts';
 
 const KEPT_RECORDS = 20;
 
@@ -44,6 +45,8 @@ export const DrainRecord = z.object({
   repository: z.string(),
   branch: z.string(),
   single: z.boolean(),
+  command: z.string(),
+  bounds: Bounds,
   state: z.enum(['running', 'paused', 'finished', 'stopped', 'budget_spent', 'failed']),
   message: z.string(),
   started_ms: z.number(),
@@ -92,18 +95,22 @@ export function drainLiveness({ ended_ms, supervisor }: DrainRecord): Liveness {
   return ended_ms === null ? liveness(supervisor) : 'dead';
 }
 
-/** Takes over the record of a drain that was killed, so that its report and its spending go on. One taker wins. */
-export function inheritDrain({ root, id, origin, branch, single }: Job): DrainRecord | undefined {
-  const drains = readDrains(root);
-  const over = drains.filter((drain) => drainLiveness(drain) === 'dead');
-  const killed = over.findLast(
+/** The latest drain into this branch that died without ending. */
+export function killedDrain(root: string, origin: Repository, branch: string): DrainRecord | undefined {
+  return readDrains(root).findLast(
     (drain) =>
-      !single &&
       !drain.single &&
       drain.ended_ms === null &&
       drain.repository === origin.worktree &&
-      drain.branch === branch,
+      drain.branch === branch &&
+      drainLiveness(drain) === 'dead',
   );
+}
+
+/** Takes over the record of a drain that was killed, so that its report and its spending go on. One taker wins. */
+export function inheritDrain({ root, id, origin, branch, single }: Job): DrainRecord | undefined {
+  const over = readDrains(root).filter((drain) => drainLiveness(drain) === 'dead');
+  const killed = single ? undefined : killedDrain(root, origin, branch);
   const isTaken =
     killed && unlessMissing(() => renameSync(drainFile(root, killed.id, 'json'), drainFile(root, id, 'json')) ?? true);
   const outdated = [

@@ -26,7 +26,7 @@ export class Reporter {
   readonly record: DrainRecord;
   #saved = '';
   #savedAt = 0;
-  #pagedAt = 0;
+  #pagedAt = Number.NEGATIVE_INFINITY;
   #neighbours: string[];
 
   constructor(
@@ -34,9 +34,16 @@ export class Reporter {
     boundary: Boundary,
   ) {
     const killed = inheritDrain(job);
-    const { id, origin, branch, concurrency, watch, budget } = job;
+    const { id, origin, branch, command, bounds, concurrency, watch, budget } = job;
     this.record = {
-      ...{ id, boundary, branch, concurrency, watch, budget },
+      id,
+      boundary,
+      branch,
+      command,
+      bounds,
+      concurrency,
+      watch,
+      budget,
       supervisor: identify(process.pid),
       repository: origin.worktree,
       single: !!job.single,
@@ -46,7 +53,11 @@ export class Reporter {
       ended_ms: null,
       spent: NOTHING_SPENT,
       tasks: killed?.tasks ?? [],
-      ...{ queue: [], landing_queue: [], left: [], left_count: 0, problems: [] },
+      queue: [],
+      landing_queue: [],
+      left: [],
+      left_count: 0,
+      problems: [],
     };
     this.#neighbours = readDrains(job.root).flatMap((drain) =>
       !drain.single && drainLiveness(drain) === 'alive' ? drain.id : [],
@@ -120,13 +131,18 @@ export class Reporter {
     const { record, job } = this;
     if (!now && performance.now() - this.#savedAt < SAVE_EVERY_MS) return;
     const text = JSON.stringify(record);
-    if (text !== this.#saved) writeDrain(job.root, record);
-    const isPageStale = text !== this.#saved || this.#pagedAt < this.#savedAt;
-    const isPageDue =
-      record.ended_ms !== null || this.#pagedAt === 0 || performance.now() - this.#pagedAt >= SAVE_EVERY_MS;
-    if (text !== this.#saved) [this.#saved, this.#savedAt] = [text, performance.now()];
-    if (job.single || !isPageStale || !isPageDue) return;
+    if (text !== this.#saved) {
+      writeDrain(job.root, record);
+      this.#saved = text;
+      this.#savedAt = performance.now();
+    }
+    if (!job.single && this.#pagedAt < this.#savedAt) this.#refreshPage();
+  }
+
+  #refreshPage(): void {
+    const { record, job } = this;
     if (record.ended_ms !== null) this.#neighbours = this.#overlapping();
+    else if (performance.now() - this.#pagedAt < SAVE_EVERY_MS) return;
     writePage(job.root, [...this.#neighbours.flatMap((id) => readDrain(job.root, id) ?? []), record]);
     this.#pagedAt = performance.now();
   }

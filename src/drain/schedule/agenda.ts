@@ -1,3 +1,4 @@
+import { oneLine } from '../../core/text.ts';
 import { type Ending, type Halt, ifUnfinished } from '../../runs/records/launch.ts';
 import { readLaunch } from '../../runs/records/runner-file.ts';
 import { PROPOSED } from '../../runs/steps/follow-ups.ts';
@@ -150,10 +151,19 @@ export class Agenda {
     const isCutShort = record.queue.length > 0 || record.tasks.some(({ message }) => message === halt?.message);
     if (halt && (halt.detail === 'stopped' || isCutShort))
       Object.assign(record, { state: halt.detail, message: halt.message });
-    else if (record.state !== 'paused') Object.assign(record, { state: 'finished', message: 'Finished.' });
+    else if (record.state !== 'paused') Object.assign(record, { state: 'finished', message: this.#lastWord() });
     // What lies past a limit that the user set was never asked for.
     if (this.isAtLimit()) record.left = record.left.filter(({ proposed }) => proposed);
     record.queue = [];
+  }
+
+  #lastWord(): string {
+    const { tasks, left } = this.record;
+    if (tasks.length + left.length > 0) return 'Finished.';
+    const elsewhere = this.#survey?.elsewhere.map(({ id }) => id).reverse() ?? [];
+    return elsewhere.length > 0
+      ? `Others are at work on task ${oneLine(elsewhere.join(', '), 80)}.`
+      : 'It found no task to take. See `taskgate ready`.';
   }
 
   #isForAnotherRepository(id: number): boolean {
@@ -179,7 +189,10 @@ export class Agenda {
       ...left.filter((row) => !isProposed(row)).slice(0, MAX_LISTED),
       ...left.filter(isProposed).slice(-MAX_LISTED),
     ].map((row) => ({
-      ...{ id: row.id, title: row.title, next: nextFor(row), proposed: isProposed(row) },
+      id: row.id,
+      title: row.title,
+      next: nextFor(row),
+      proposed: isProposed(row),
       reason: this.#setBack.get(row.id)?.reason ?? whyWaiting(row),
     }));
   }

@@ -1,7 +1,7 @@
 import { readReceipts } from '../../completion/receipt.ts';
 import { oneLine } from '../../core/text.ts';
 import { changesIfStored } from '../../git/diff.ts';
-import { findRepository } from '../../git/repository.ts';
+import { findRepository, type Repository } from '../../git/repository.ts';
 import { pathText, readStatus } from '../../git/status.ts';
 import { unfinishedBindings, unfinishedLaunch } from '../../runs/launch/plan.ts';
 import { foldersNumbered } from '../../tasks/folders.ts';
@@ -31,6 +31,11 @@ export function whyNotTaken(task: Task, target: Target): string | undefined {
   return undefined;
 }
 
+export function uncommittedPaths(origin: Repository): string[] {
+  const { staged, modified, untracked } = readStatus(origin);
+  return [...new Set([...staged.map(({ path }) => path), ...modified, ...untracked])].map(pathText);
+}
+
 /** What a task that completed in place changed, where that is still only in the user's files. */
 function uncommittedWork(task: TaskLocation, { origin, branch }: Target): string[] {
   const receipt = readReceipts(task).at(-1);
@@ -38,7 +43,6 @@ function uncommittedWork(task: TaskLocation, { origin, branch }: Target): string
   if (!work || receipt?.landed) return [];
   const changedBy = (end: string): string[] => changesIfStored(origin, work.base, end).map(({ path }) => path);
   const committed = new Set(changedBy(`refs/heads/${branch}`));
-  const { staged, modified, deleted, untracked } = readStatus(origin);
-  const dirty = new Set([...staged.map(({ path }) => path), ...modified, ...deleted, ...untracked].map(pathText));
+  const dirty = new Set(uncommittedPaths(origin));
   return changedBy(work.tree).filter((path) => dirty.has(path) && !committed.has(path));
 }

@@ -9,7 +9,7 @@ import { describeBlockers, readyRows } from '../../tasks/ready.ts';
 import { allRows, type Row } from '../../tasks/rows.ts';
 import { isSpecified } from '../../tasks/stages.ts';
 import { locate } from '../../tasks/task.ts';
-import { DRAIN_HALTS, OBSTRUCTED } from '../halts.ts';
+import { isDrainHalt, OBSTRUCTED } from '../halts.ts';
 import type { Scope } from '../job.ts';
 
 /** The backlog as a drain sees it at one moment. */
@@ -18,7 +18,7 @@ export type Survey = {
   open: Row[];
   graph: Graph;
   newest: number;
-  /** Started earlier in a private checkout, with nobody on them now. They come before new work. */
+  /** Started earlier in a private checkout, with nobody on them now. They come before new work, oldest first. */
   resumable: Row[];
   ready: Row[];
   /** Someone else is running them or has claimed them. */
@@ -64,7 +64,7 @@ export function survey(root: string, scope: Scope, ours: { has(id: number): bool
       if (!isSpecified(row)) return 'It is still being specified.';
       return whole.get(row.id)?.some((id) => lookup(id)?.status !== 'completed')
         ? 'Its subtasks are not all done.'
-        : 'It was not started.';
+        : 'It is ready, and its turn has not come.';
     },
   };
   for (const row of open.filter(({ id, status }) => status !== 'planned' && !ours.has(id))) {
@@ -72,7 +72,7 @@ export function survey(root: string, scope: Scope, ours: { has(id: number): bool
     const launch = readLaunch(task);
     if (watcherLiveness(launch) !== 'dead' || liveClaim(task, row.claimed_by)) found.elsewhere.push(row);
     else if (isResumable(row, ifUnfinished(launch)) && unmetBlockers(row, lookup).length === 0)
-      found.resumable.push(row);
+      found.resumable.unshift(row);
   }
   return found;
 }
@@ -84,5 +84,5 @@ export function isResumable(row: Pick<Row, 'status' | 'status_detail'>, launch: 
   const { detail, message } = launch.ending;
   if (row.status === 'blocked' && row.status_detail !== detail) return false;
   if (detail === 'awaiting_landing') return launch.plan.isolation.land === 'auto' || message.startsWith(OBSTRUCTED);
-  return detail === 'rework_required' || Object.values(DRAIN_HALTS).some((halt) => halt.message === message);
+  return detail === 'rework_required' || isDrainHalt(message);
 }

@@ -9,13 +9,21 @@ import { detach, type Supervisor } from '../../runs/launch/detach.ts';
 import { readSettings } from '../../workspace/settings.ts';
 import type { Context } from '../operation.ts';
 
-type Wishes = Pick<Job, 'root' | 'origin'> & Partial<Omit<Job, 'branch'>> & { branch?: string | undefined };
+type Wishes = Pick<Job, 'root' | 'origin' | 'command'> & Partial<Omit<Job, 'branch'>> & { branch?: string | undefined };
 
 export function makeJob(wishes: Wishes, { actor }: Context): Job {
   const { root, origin } = wishes;
   const branch = wishes.branch ?? branchOut(origin);
   tipOf(origin, branch);
-  const defaults = { scope: { labels: [] }, concurrency: 1, watch: false, budget: {}, push: false, request: {} };
+  const defaults = {
+    bounds: {},
+    scope: { labels: [] },
+    concurrency: 1,
+    watch: false,
+    budget: {},
+    push: false,
+    request: {},
+  };
   return { ...defaults, ...wishes, id: randomId().slice(0, 8), actor, branch, settings: readSettings({ root }) };
 }
 
@@ -30,13 +38,16 @@ export function requestOf(input: Job['request'], cwd: string): Job['request'] {
 
 export function startDrain(job: Job, { env }: Context): Promise<Supervisor> {
   return detach({
-    ...{ command: DRAIN_COMMAND, name: 'drain', cwd: job.root, env },
+    command: DRAIN_COMMAND,
+    name: 'drain',
+    cwd: job.root,
+    env,
     assignment: (boundary) => ({ job, boundary }),
-    remedy: `continue with \`taskgate ${job.single ? `run ${job.single.id}` : 'drain'}\``,
+    remedy: `continue with \`${job.command}\``,
   });
 }
 
-function branchOut(origin: Repository): string {
+export function branchOut(origin: Repository): string {
   const branch = currentBranch(origin);
   if (branch) return branch;
   throw new TaskgateError(

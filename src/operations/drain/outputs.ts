@@ -17,7 +17,9 @@ export type Drain = z.output<typeof Drain>;
 export function presentDrain(root: string, record: DrainRecord): Drain {
   const liveness = drainLiveness(record);
   const wasKilled = liveness === 'dead' && record.ended_ms === null;
-  const message = wasKilled ? 'It was interrupted. Nothing is lost: `taskgate drain` continues it.' : record.message;
+  const message = wasKilled
+    ? `It was interrupted. Nothing is lost: \`${record.command}\` continues it.`
+    : record.message;
   return {
     ...record,
     message,

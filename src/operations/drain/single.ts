@@ -138,7 +138,8 @@ function singleJob(task: Task, input: LaunchInput, context: Context, permit: str
   const request = requestOf(input, context.cwd);
   // If its branch has been renamed or deleted, the one that is checked out takes its place.
   const branch = earlier && snapshotAt(origin, `refs/heads/${earlier.branch}`) && earlier.branch;
-  return makeJob({ root: task.root, origin, branch, request, single: { id: task.id, permit } }, context);
+  const command = `taskgate run ${task.id}${earlier ? '' : ' --isolate'}`;
+  return makeJob({ root: task.root, origin, branch, command, request, single: { id: task.id, permit } }, context);
 }
 
 function awaitingLanding(task: Task): Launch {

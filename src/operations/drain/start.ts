@@ -3,10 +3,10 @@ import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
 import { count, dollars, duration } from '../../core/quantities.ts';
 import { optional } from '../../core/schema.ts';
-import type { Job, Scope } from '../../drain/job.ts';
+import { Bounds, type Job, type Scope } from '../../drain/job.ts';
 import { pushTarget } from '../../drain/landing/push.ts';
 import { followDrain } from '../../drain/report/follow.ts';
-import { readDrain } from '../../drain/report/record.ts';
+import { type DrainRecord, killedDrain, readDrain } from '../../drain/report/record.ts';
 import { forecast } from '../../drain/schedule/forecast.ts';
 import { findRepository, requireRepository } from '../../git/repository.ts';
 import { readProject } from '../../tasks/projects.ts';
@@ -15,7 +15,9 @@ import { filled } from '../backlog/inputs.ts';
 import { type Context, defineOperation } from '../operation.ts';
 import { authoring } from '../runs/inputs.ts';
 import { briefly, prepareLaunch } from '../runs/launching.ts';
-import { makeJob, requestOf, startDrain } from './job.ts';
+import { typedOptions } from './command-line.ts';
+import { branchOut, makeJob, requestOf, startDrain } from './job.ts';
+import { startingNotes } from './notes.ts';
 import { Drain, presentDrain } from './outputs.ts';
 
 export const concurrency = (): z.ZodMiniInt => z.int().check(z.minimum(1), z.maximum(64));
@@ -54,17 +56,21 @@ export const start = defineOperation({
     dry_run: optional(z.boolean(), 'show the plan, and write nothing'),
   }),
   output: z.union([Drain, Forecast]),
-  async run(input, context) {
+  async run({ detach, dry_run, ...given }, context) {
+    const say = (text: string): void => context.report?.({ kind: 'event', text });
     const { root } = requireWorkspace(context);
-    const origin = input.repo
-      ? requireRepository(resolve(context.cwd, input.repo))
+    const origin = given.repo
+      ? requireRepository(resolve(context.cwd, given.repo))
       : (findRepository(context.cwd) ?? requireRepository(root));
+    const branch = given.branch ?? branchOut(origin);
+    const kept = keptBounds(killedDrain(root, origin, branch), given);
+    const input = { ...given, ...kept };
     const request = requestOf(input, context.cwd);
     // What would refuse every task refuses the drain.
     const sample = prepareLaunch(
       { root },
       'run',
-      { ...request, repos: [origin.worktree], follow: !input.detach, dry_run: input.dry_run },
+      { ...request, repos: [origin.worktree], follow: !detach, dry_run },
       context,
     );
     const { author_runner, reviewer_runner = null } = sample.binding.pair;
@@ -72,38 +78,63 @@ export const start = defineOperation({
       project: input.project && readProject(root, input.project).slug,
       labels: input.labels ?? [],
     };
-    const { branch, land, max_tasks, push = false, watch = false, concurrency = 2 } = input;
+    const { land, max_tasks, push = false, watch = false, concurrency = 2 } = input;
     const budget = { time: input.max_time, tokens: input.max_tokens, cost_usd: input.max_cost_usd };
     const author = { name: author_runner, rule: sample.runner_resolution };
+    const paths = { repo: given.repo && origin.worktree, assurance_config: request.assurance_config };
+    const command = ['taskgate drain', ...typedOptions({ ...input, ...paths })].join(' ');
+    const bounds = Bounds.parse(input);
     const job = makeJob(
-      { root, origin, branch, scope, concurrency, max_tasks, watch, budget, land, push, author, request },
+      {
+        root,
+        origin,
+        branch,
+        command,
+        bounds,
+        scope,
+        concurrency,
+        max_tasks,
+        watch,
+        budget,
+        land,
+        push,
+        author,
+        request,
+      },
       context,
     );
     context.vet?.({ ...sample, settings: job.settings });
     const { waves, held } = forecast(job, input);
     if (input.max_waves) job.scope.ids = waves.flat().map(({ id }) => id);
-    if (push) pushTarget(origin, job.branch);
+    if (push) pushTarget(origin, branch);
     const plan = {
       repository: origin.worktree,
-      branch: job.branch,
+      branch,
       concurrency,
       author: author_runner,
       reviewer: reviewer_runner,
     };
-    if (input.dry_run) return { dry_run: true as const, ...plan, checks: sample.required_checks, waves, held };
+    if (Object.keys(kept).length > 0)
+      say(`Continuing a drain that was interrupted, with its ${typedOptions(kept).join(' ')}`);
+    for (const note of startingNotes(job, [author_runner, reviewer_runner])) say(note);
+    if (dry_run) return { dry_run: true as const, ...plan, checks: sample.required_checks, waves, held };
 
-    const say = (text: string): void => context.report?.({ kind: 'event', text });
     say(
-      `Draining into ${job.branch} of ${origin.worktree}, ${concurrency} at a time. Author ${author_runner}, reviewer ${reviewer_runner ?? 'none'}.`,
+      `Draining into ${branch} of ${origin.worktree}, ${concurrency} at a time. Author ${author_runner}, reviewer ${reviewer_runner ?? 'none'}.`,
     );
-    if (budget.cost_usd && [author_runner, reviewer_runner].some((name) => name && name !== 'claude')) {
-      say(
-        'Note: only Claude Code reports a cost, so --max-cost-usd counts nothing else. --max-tokens and --max-time do.',
-      );
-    }
-    return supervise(job, !input.detach, context);
+    say(`Checks: ${sample.required_checks.join('; ') || "none but the tasks' own"}`);
+    return supervise(job, !detach, context);
   },
 });
+
+/** What held the killed drain back and is not given anew. Without it, the rest would land unchecked or unseen. */
+function keptBounds(killed: DrainRecord | undefined, given: Bounds & { watch?: boolean | undefined }): Bounds {
+  // A standing drain must not live on under the bounds of one night's.
+  if (!killed || (given.watch && !killed.watch)) return {};
+  return Object.fromEntries(
+    Object.entries(killed.bounds).filter(([name]) => given[name as keyof Bounds] === undefined),
+  );
+}
 
 async function supervise(job: Job, follows: boolean, context: Context): Promise<Drain> {
   const signal = follows ? context.signal : undefined;
