@@ -65,7 +65,9 @@ export function blockerFrom(
     : [
         `its task is gone, so give the hold up: \`taskgate abandon --repo ${shellQuote(repository.worktree)} --reason …\``,
       ];
-  if (worktree && hold.run_ids.length > 0) ways.push(`revert it: \`${revertCommand(worktree, hold.base, hold.last)}\``);
+  // With someone else's changes on top, the repository does not come back to what the author was given.
+  const revert = hold.resumed ? 'revert it, and then cancel it' : 'revert it';
+  if (worktree && hold.run_ids.length > 0) ways.push(`${revert}: \`${revertCommand(worktree, hold)}\``);
   return {
     task,
     reason: own ? 'unresolved_own_write_scope' : 'unreviewed_overlapping_write',

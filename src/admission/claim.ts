@@ -8,8 +8,9 @@ import { measure } from '../workspace/measure.ts';
 import { blockerFrom, refusal } from './blockers.ts';
 import { holderOf, isHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, recordInLedger } from './ledger.ts';
-import { pin, type Span, unpin } from './pins.ts';
+import { pin, tidyPins } from './pins.ts';
 import { park, releaseEntry } from './release.ts';
+import type { Trail } from './spans.ts';
 import { standingOf } from './standing.ts';
 
 export type Claim = {
@@ -20,8 +21,8 @@ export type Claim = {
   leased?: boolean;
   /** The tip to land on. The user's uncommitted work has no part in a landing, and is not measured. */
   landingOn?: Snapshot;
-  /** Where the task's unreviewed work began, if it lost its hold and left that work behind. */
-  earlierBase?(repository: Repository): Snapshot | undefined;
+  /** The task's unreviewed work, if it has some there and no hold. */
+  earlierWork?(repository: Repository, now: Snapshot): Trail | undefined;
 };
 
 /**
@@ -44,7 +45,7 @@ export async function claimRepositories(repositories: Repository[], claim: Claim
 async function claimOne(repository: Repository, claim: Claim): Promise<Hold> {
   for (;;) {
     const entry = await recordInLedger(repository, (holds) => decide(holds, repository, claim));
-    if (entry?.record === 'released') unpin(repository, entry as LedgerEntry & Span);
+    if (entry?.record === 'released') tidyPins(repository);
     const hold = entry?.record === 'claimed' && entry.holds[0];
     if (!hold) continue;
     pin(repository, hold);
@@ -73,14 +74,13 @@ function decide(holds: Hold[], repository: Repository, claim: Claim): LedgerEntr
   return { record: 'claimed', task: holder, holds: [{ ...hold, holder, claimant, last, leased: claim.leased }] };
 }
 
-function newHold(repository: Repository, { task, earlierBase, landingOn }: Claim): Omit<Hold, 'holder' | 'claimant'> {
+function newHold(repository: Repository, { task, earlierWork, landingOn }: Claim): Omit<Hold, 'holder' | 'claimant'> {
   const now = landingOn ?? measure(task.root, repository, { keep: true });
   const worktree = relative(repository.common_dir, repository.worktree);
   return {
     worktree,
     since: timestamp(),
-    base: earlierBase?.(repository) ?? now,
-    last: now,
+    ...(earlierWork?.(repository, now) ?? { base: now, last: now }),
     run_ids: [],
     scope: null,
     landing: landingOn && true,

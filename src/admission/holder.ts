@@ -20,6 +20,11 @@ export function holderOf({ root, id, uid, folder, title }: Task, repository: Rep
   return { workspace, id, uid, folder, title };
 }
 
+/** It outlasts a rename or a renumbering of the task, and is fit for the name of a ref. */
+export function keyOf({ uid, id }: Holder): string {
+  return encodeURIComponent(uid ?? id);
+}
+
 export function workspaceOf(holder: Holder, repository: Repository): string {
   return resolve(repository.common_dir, holder.workspace);
 }

@@ -3,12 +3,12 @@ import * as z from 'zod/mini';
 import { parse } from '../core/schema.ts';
 import { timestamp } from '../core/time.ts';
 import type { Repository } from '../git/repository.ts';
-import { Snapshot } from '../git/snapshot.ts';
 import { ProcessIdentity } from '../process/identity.ts';
 import { ProcessTree } from '../process/tree.ts';
 import { extendChain, type Link, lastLink } from '../store/chain.ts';
 import { Fingerprint } from '../task-agent/fingerprint.ts';
 import { Holder } from './holder.ts';
+import { Trail } from './spans.ts';
 
 /** One task's exclusive right to write the repository. */
 export const Hold = z.lazy(() =>
@@ -17,10 +17,7 @@ export const Hold = z.lazy(() =>
     /** Relative to the common git directory, so that the hold survives a move. */
     worktree: z.string(),
     since: z.string(),
-    /** What the author was given. */
-    base: Snapshot,
-    /** What its last run left. */
-    last: Snapshot,
+    ...Trail.shape,
     /** The runs that changed something. */
     run_ids: z.array(z.string()),
     /** The watcher, while there is one. */

@@ -6,9 +6,9 @@ import { treeLiveness } from '../process/tree.ts';
 import { liveClaim } from '../tasks/claims.ts';
 import type { Task } from '../tasks/task.ts';
 import { blockersFor, refusal } from './blockers.ts';
-import { findHolder } from './holder.ts';
+import { findHolder, holderOf } from './holder.ts';
 import { type Hold, type LedgerEntry, recordInLedger } from './ledger.ts';
-import { type Span, unpin } from './pins.ts';
+import { tidyPins } from './pins.ts';
 import { amendHold, replaced } from './scope.ts';
 import { emptyReason, type ReleaseReason, standingOf } from './standing.ts';
 
@@ -20,14 +20,15 @@ export async function park(repository: Repository, task: Task): Promise<void> {
     if (!mayBeWritten && isBackAt(hold.base, hold.last)) return releaseEntry(holds, hold, emptyReason(hold));
     return hold.claimant ? { record: 'parked', holds: replaced(holds, hold, { claimant: null }) } : undefined;
   });
-  unpinReleased(repository, entry);
+  if (entry?.record !== 'released') return;
+  tidyPins(repository, entry.reason === 'no_change' ? holderOf(task, repository) : undefined);
 }
 
-/** Its trees stay pinned, because the command that reverts what was left behind needs them. */
 export async function releaseCancelled(repository: Repository, task: Task): Promise<void> {
-  await amendHold(repository, task, (hold, holds) =>
+  const entry = await amendHold(repository, task, (hold, holds) =>
     isWriting(hold) ? undefined : releaseEntry(holds, hold, 'cancelled'),
   );
+  if (entry) tidyPins(repository);
 }
 
 export async function releaseCompleted(repository: Repository, task: Task, receipt: object): Promise<void> {
@@ -36,7 +37,7 @@ export async function releaseCompleted(repository: Repository, task: Task, recei
     record: 'completion_accepted',
     receipt,
   }));
-  unpinReleased(repository, entry);
+  if (entry) tidyPins(repository, holderOf(task, repository));
 }
 
 /** A person's word that the task's processes, which cannot be seen from here, are gone. */
@@ -58,6 +59,7 @@ export async function releaseOrphan(repository: Repository, root: string, reason
     });
     return orphan && { ...releaseEntry(holds, orphan, 'abandoned'), vouched: reason };
   });
+  tidyPins(repository);
   if (orphan) return orphan;
   const blockers = blockersFor({ root }, repository);
   throw blockers.length > 0
@@ -73,6 +75,7 @@ export function releaseEntry(holds: Hold[], hold: Hold, reason: ReleaseReason | 
     run_ids: hold.scope ? [...hold.run_ids, hold.scope.run_id] : hold.run_ids,
     base: hold.base,
     last: hold.last,
+    resumed: hold.resumed,
     holds: holds.filter((other) => other !== hold),
   };
 }
@@ -84,8 +87,4 @@ function hasOtherClaimant({ claimant }: Hold): boolean {
 
 function isWriting({ scope }: Hold): boolean {
   return !!scope?.processes && treeLiveness(scope.processes) !== 'dead';
-}
-
-function unpinReleased(repository: Repository, entry: LedgerEntry | undefined): void {
-  if (entry?.base) unpin(repository, entry as LedgerEntry & Span);
 }

@@ -6,6 +6,7 @@ import type { Task } from '../tasks/task.ts';
 import { isHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, readHolds, recordInLedger } from './ledger.ts';
 import { pin } from './pins.ts';
+import { resumeAt } from './spans.ts';
 
 /** Records a run's processes before they may write, so that they keep the hold even if their watcher dies. */
 export async function openScope(
@@ -13,11 +14,15 @@ export async function openScope(
   task: Task,
   runId: string,
   processes: ProcessTree,
+  given?: Snapshot,
 ): Promise<void> {
   const opened = await amendHold(repository, task, (hold, holds) => ({
     record: 'opened',
     run_id: runId,
-    holds: replaced(holds, hold, { scope: { run_id: runId, processes } }),
+    holds: replaced(holds, hold, {
+      ...(given && !hold.scope && resumeAt(hold, given)),
+      scope: { run_id: runId, processes },
+    }),
   }));
   if (!opened) {
     throw new TaskgateError('repository_held', `Task ${task.id} has lost its hold on ${repository.worktree}.`);
@@ -28,7 +33,7 @@ export async function closeScope(repository: Repository, task: Task, runId: stri
   await amendHold(repository, task, (hold, holds) => {
     if (hold.scope?.run_id !== runId) return undefined;
     const changed = fingerprintOf(after) !== fingerprintOf(hold.last);
-    if (after.tree !== hold.last.tree) pin(repository, { base: hold.base, last: after });
+    if (changed) pin(repository, { ...hold, last: after });
     const run_ids = changed ? [...hold.run_ids, runId] : hold.run_ids;
     return {
       record: 'closed',

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unlessMissing } from '../core/errors.ts';
 import { git, tryGit } from './git.ts';
-import { findRepository, type Repository } from './repository.ts';
+import { findNested, type Repository } from './repository.ts';
 import { pathOnDisk, pathText, readStatus, type Status } from './status.ts';
 
 export type TreeOptions = {
@@ -25,7 +25,7 @@ export function contentTree(
   const { excluded, hidden, submodules } = readIndex(repository, options, config);
   const nested = [...submodules, ...status.untracked.filter(isFolder).map((path) => path.slice(0, -1))];
   const dirty = [...status.modified, ...status.untracked.filter((path) => !isFolder(path)), ...hidden];
-  const gitlinks = nested.flatMap((path) => nestedContent(repository, path) ?? []);
+  const gitlinks = nested.flatMap((path) => nestedContent(repository, path, options.keep) ?? []);
   // Git refuses to look for a deleted file whose folder has become a symbolic link.
   const settled = new Set([...status.deleted, ...gitlinks.map((line) => line.slice(line.indexOf('\t') + 1))]);
   const remove = [...excluded, ...hidden, ...status.deleted];
@@ -68,13 +68,13 @@ function readIndex(
 }
 
 /** A repository inside this one is linked by its HEAD, or by the tree of its files once they differ from that. */
-function nestedContent(parent: Repository, path: string): string | undefined {
-  const worktree = join(parent.worktree, pathText(path));
-  const repository = findRepository(worktree);
-  if (repository?.worktree !== worktree) return undefined;
+function nestedContent(parent: Repository, path: string, keep: boolean): string | undefined {
+  const repository = findNested(parent, pathText(path));
+  if (!repository) return undefined;
   const config = withoutFilters(repository);
   const status = readStatus(repository, config);
-  const { tree, headTree } = contentTree(repository, status, { excludes: () => false, keep: false }, config);
+  const options = { excludes: () => false, keep: keep && repository.nested === 'inside' };
+  const { tree, headTree } = contentTree(repository, status, options, config);
   return `160000 ${tree === headTree ? status.head : tree}\t${path}`;
 }
 
@@ -82,7 +82,7 @@ function nestedContent(parent: Repository, path: string): string | undefined {
 function withoutFilters(repository: Repository): string[] {
   const { stdout } = tryGit(repository, ['config', '--name-only', '--get-regexp', '^filter\\.']);
   const keys = stdout.split('\n').filter(Boolean);
-  return ['-c', 'protocol.allow=never', ...keys.map((key) => `--config-env=${key}=TASKGATE_EMPTY`)];
+  return keys.map((key) => `--config-env=${key}=TASKGATE_EMPTY`);
 }
 
 function writeTree(repository: Repository, edits: Edits, keep: boolean, config: string[]): string {

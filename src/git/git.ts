@@ -39,6 +39,8 @@ export function tryGit(
       GIT_OPTIONAL_LOCKS: '0',
       GIT_NO_REPLACE_OBJECTS: '1',
       LC_ALL: 'C',
+      // Its settings could have git fetch a missing object, by running any program.
+      ...('nested' in repository && { GIT_ALLOW_PROTOCOL: 'none' }),
       // `--config-env=KEY=TASKGATE_EMPTY` blanks a setting, whatever characters its name holds.
       TASKGATE_EMPTY: '',
       ...env,

@@ -7,6 +7,7 @@ import { readText } from '../store/read.ts';
 /** Real, absolute paths. Linked worktrees and symlinked paths of one repository share `common_dir`. */
 export const Repository = z.object({ worktree: z.string(), git_dir: z.string(), common_dir: z.string() });
 export type Repository = z.output<typeof Repository>;
+export type Nested = Repository & { nested: 'inside' | 'points_outside' };
 
 /** Reads git's own pointer files: every command needs this answer, and starting git would be a tenth of its time. */
 export function findRepository(from: string): Repository | undefined {
@@ -18,6 +19,15 @@ export function findRepository(from: string): Repository | undefined {
     return { worktree, git_dir: realpathSync.native(gitDir), common_dir: realpathSync.native(common) };
   }
   return undefined;
+}
+
+/** A submodule, or another repository that lies at `path` in this one. An author may have made it, settings and all. */
+export function findNested(parent: Repository, path: string): Nested | undefined {
+  const worktree = join(parent.worktree, path);
+  const found = findRepository(worktree);
+  if (found?.worktree !== worktree) return undefined;
+  const isInside = [parent.worktree, parent.common_dir].some((dir) => isWithin(dir, found.common_dir));
+  return { ...found, nested: isInside ? 'inside' : 'points_outside' };
 }
 
 export function requireRepository(dir: string): Repository {

@@ -12,6 +12,8 @@ import { pathOnDisk, pathText, readStatus, type Status } from './status.ts';
 export const Snapshot = z.object({
   head: z.nullable(z.string()),
   head_tree: z.nullable(z.string()),
+  /** No part of the fingerprint. Missing where the snapshot is of a commit. */
+  branch: z.optional(z.string()),
   /** A digest of how the index differs from HEAD; null if it does not. */
   staged: z.nullable(z.string()),
   /** The git tree of the files on disk. Approvals and checks are bound to this alone. */
@@ -38,6 +40,7 @@ export function takeSnapshot(
   return {
     head: status.head,
     head_tree: headTree,
+    branch: status.branch,
     staged: status.staged.length > 0 ? digest(JSON.stringify(status.staged)) : null,
     tree,
     committed: status.staged.length === 0 && status.modified.length === 0,
@@ -68,7 +71,7 @@ export function isBackAt(base: Snapshot, now: Snapshot): boolean {
 function withoutExcluded(status: Status, { excludes }: TreeOptions): Status {
   const counts = (path: string): boolean => !excludes(pathText(path));
   return {
-    head: status.head,
+    ...status,
     staged: status.staged.filter(({ path }) => counts(path)),
     modified: status.modified.filter(counts),
     deleted: status.deleted.filter(counts),

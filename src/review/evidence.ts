@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { basename, isAbsolute, join, normalize, relative } from 'node:path';
-import { hasObject } from '../git/diff.ts';
+import { hasObject, nestedChanges } from '../git/diff.ts';
 import { tryGit } from '../git/git.ts';
 import { isWithin, type Repository } from '../git/repository.ts';
 import { eachChunk } from '../store/stream.ts';
@@ -68,13 +68,22 @@ function countLines(cited: string, { trees, taskDir, notebook }: Citable): numbe
     const path = within(repository.worktree, cited);
     if (!path) return [];
     const spellings = [path, path.replace(/^[ab]\//, ''), path.replace(`${basename(repository.worktree)}/`, '')];
-    const args = ['--literal-pathspecs', 'grep', '--no-textconv', '-c', '-z', '-e', '', tree, base, '--', ...spellings];
-    const rows = [...tryGit(repository, args).stdout.matchAll(/[0-9a-f]+:([^\0]+)\0(\d+)/g)];
-    return rows.filter(([, file = '']) => spellings.includes(file)).map(([, , count]) => Number(count));
+    return linesInTrees(repository, base, tree, spellings);
   });
   const result = within(taskDir, cited) ?? (notebook && within(notebook, cited));
   if (result && TASK_RESULT.test(result)) counts.push(countFileLines(join(taskDir, result)));
   return Math.max(0, ...counts);
+}
+
+function linesInTrees(repository: Repository, base: string, tree: string, paths: string[]): number[] {
+  const args = ['--literal-pathspecs', 'grep', '--no-textconv', '-c', '-z', '-e', '', tree, base, '--', ...paths];
+  const rows = [...tryGit(repository, args).stdout.matchAll(/[0-9a-f]+:([^\0]+)\0(\d+)/g)];
+  const counts = rows.filter(([, file = '']) => paths.includes(file)).map(([, , count]) => Number(count));
+  if (counts.length > 0) return counts;
+  return nestedChanges(repository, base, tree).flatMap((inner) => {
+    const inside = paths.filter((path) => path.startsWith(`${inner.path}/`)).map((path) => relative(inner.path, path));
+    return inside.length > 0 ? linesInTrees(inner.repository, inner.from, inner.to, inside) : [];
+  });
 }
 
 function within(dir: string, cited: string): string | undefined {

@@ -17,12 +17,12 @@ createInterface({ input: process.stdin }).on('line', async (order) => {
   if (order === 'leave') return park(repository, task).then(() => say('left'));
   let pauses = order === 'pause';
   // This is asked after the ledger has been found free, and before the claim is appended.
-  const earlierBase = () => {
+  const earlierWork = () => {
     if (pauses) say('paused');
     if (pauses) process.kill(process.pid, 'SIGSTOP');
     pauses = false;
     return undefined;
   };
-  const claiming = claimRepositories([repository], { task, claimant: identify(process.pid), earlierBase });
+  const claiming = claimRepositories([repository], { task, claimant: identify(process.pid), earlierWork });
   say(await claiming.then(() => 'won').catch((error) => error.code));
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Holder } from '../../admission/holder.ts';
+import { keyOf } from '../../admission/holder.ts';
 import { Hold, ledgerPath } from '../../admission/ledger.ts';
 import { parse } from '../../core/schema.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -52,9 +52,4 @@ export function readEpisodes(repository: Repository): Episode[] {
     }
   }
   return episodes;
-}
-
-/** A task may be renamed or renumbered during its hold. */
-function keyOf({ uid, id }: Holder): string {
-  return uid ?? `${id}`;
 }

@@ -1,4 +1,5 @@
 import { worktreeOf } from '../../admission/standing.ts';
+import { emptyTree } from '../../git/diff.ts';
 import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
@@ -46,7 +47,7 @@ export function writtenIn(repository: Repository, episodes: Episode[], commits: 
 
 /** Compares many trees in one call. Null is the empty tree; a tree that `git gc` has dropped gives undefined. */
 export function compareTrees(repository: Repository, spans: Span[]): (span: Span) => Entry[] | undefined {
-  const empty = spans.flat().includes(null) ? git(repository, ['hash-object', '-t', 'tree', '--stdin']).trim() : '';
+  const empty = spans.flat().includes(null) ? emptyTree(repository) : '';
   const named = (span: Span): string[] => span.map((tree) => tree ?? empty);
   const stored = new Set(describeObjects(repository, [...new Set(spans.flatMap(named))]).map((tree) => tree?.id));
   const pairs = new Set(

@@ -1,3 +1,4 @@
+import { leftBehindBy } from '../../admission/left-behind.ts';
 import { revertCommand } from '../../admission/revert.ts';
 import { failingGates, type Gate, listGates } from '../../completion/gates.ts';
 import { TaskgateError } from '../../core/errors.ts';
@@ -7,7 +8,6 @@ import { askApplication } from '../../runs/extensions/completion.ts';
 import { adoptOldWork } from '../../runs/inherit/adopt.ts';
 import { settle } from '../../runs/launch/settle.ts';
 import { stopRun } from '../../runs/launch/stop.ts';
-import { readJournal } from '../../runs/records/journal.ts';
 import { blocked, type Ending } from '../../runs/records/launch.ts';
 import { readLaunch } from '../../runs/records/runner-file.ts';
 import { inspect } from '../../runs/report/gates.ts';
@@ -56,15 +56,15 @@ export async function recordCancellation(task: Task, context: Context): Promise<
 }
 
 function leftBehind(task: Task): string[] {
-  const { plan, bases, ending, landing } = readLaunch(task) ?? {};
+  const { plan, ending, landing } = readLaunch(task) ?? {};
   if (plan?.isolation) {
     const where = landing?.kept ? `on the branch ${landing.kept.branch}` : 'in its private checkout';
     return [`Nothing of task ${task.id} has landed. Any work is ${where}; \`taskgate clean\` reclaims the checkout.`];
   }
-  const after = readJournal(task).runs.at(-1)?.after ?? [];
-  const reverts = (plan?.repositories ?? []).flatMap((repository, index) => {
-    const [base, last] = [bases?.[index], after[index]];
-    return base && last && !isBackAt(base, last) ? `  ${revertCommand(repository, base, last)}` : [];
+  const reverts = (plan?.repositories ?? []).flatMap((repository) => {
+    const left = leftBehindBy(task, repository);
+    const isLeft = left?.reason === 'cancelled' && !isBackAt(left.base, left.last);
+    return isLeft ? `  ${revertCommand(repository, left)}` : [];
   });
   if (!ending || reverts.length === 0) return [];
   return [

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { holderOf } from '../../admission/holder.ts';
 import type { Hold } from '../../admission/ledger.ts';
+import { emptyTree } from '../../git/diff.ts';
 import { tryGit } from '../../git/git.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
@@ -40,7 +41,7 @@ export function holdFrom(task: Task, { repository, scopes }: OldSpan): Hold {
   const [{ before, opened_at }] = scopes;
   const found = tryGit(repository, ['rev-parse', '--verify', '--quiet', `${before.head}^{tree}`]).stdout.trim();
   // History may have been rewritten since. The review is then of everything.
-  const tree = found || tryGit(repository, ['hash-object', '-t', 'tree', '/dev/null']).stdout.trim();
+  const tree = found || emptyTree(repository);
   const head = found ? before.head : null;
   const base: Snapshot = { head, head_tree: tree, staged: null, tree, committed: true, stamp: null, assumed: true };
   return {

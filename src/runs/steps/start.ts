@@ -50,7 +50,8 @@ export async function startRun(step: Runnable, work: Work, launch: Launch): Prom
     };
     writeJournal(task, run);
     if (takesHolds(plan) && (step.kind !== 'review' || !run.confined)) {
-      for (const repository of plan.repositories) await openScope(repository, task, run_id, child.tree);
+      for (const [index, repository] of plan.repositories.entries())
+        await openScope(repository, task, run_id, child.tree, work.snapshots[index]);
     }
     if (run.admission_id) bind(task, { ...plan.binding, admission_id: run.admission_id, evaluated_at: timestamp() });
     await announce(run, work, launch);

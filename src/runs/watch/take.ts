@@ -1,6 +1,8 @@
 import { refusal } from '../../admission/blockers.ts';
 import { claimRepositories } from '../../admission/claim.ts';
+import { resumedTrail } from '../../admission/left-behind.ts';
 import { park } from '../../admission/release.ts';
+import type { Trail } from '../../admission/spans.ts';
 import { readReceipts } from '../../completion/receipt.ts';
 import { digest, randomId } from '../../core/ids.ts';
 import { timestamp } from '../../core/time.ts';
@@ -83,16 +85,12 @@ async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined
   // The checkout is made, and its base recorded, once the task is owned.
   if (plan.isolation) return last?.plan.isolation ? last.bases : [];
   if (!writes(plan)) return repositories.map((repository) => measure(task.root, repository, { keep: true }));
-  const earlierBase = (repository: Repository): Snapshot | undefined => {
-    if (outside_author?.base)
-      return snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository));
-    // Cancelling released the hold and left the work. Reopened, the task is reviewed on all of it.
-    return last?.ending?.status === 'cancelled' && last.ending.files_changed > 0
-      ? last.bases[repositories.indexOf(repository)]
-      : undefined;
+  const earlierWork = (repository: Repository, now: Snapshot): Trail | undefined => {
+    if (!outside_author?.base) return last && resumedTrail(task, repository, now);
+    return { base: snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository)), last: now };
   };
   const adopting = unfinishedRun(task)?.run_id;
-  const claim = { task, claimant: identify(process.pid), adopting, earlierBase, leased: !!outside_author };
+  const claim = { task, claimant: identify(process.pid), adopting, earlierWork, leased: !!outside_author };
   return (await claimRepositories(repositories, claim)).map(({ base }) => base);
 }
 

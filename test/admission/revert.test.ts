@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { type Cast, scripted, WRITES } from '../support/scripted.ts';
+
+const COMMIT = 'git add -A && git commit -qm';
+
+async function authored(cast: Cast = {}, prepare = 'true') {
+  const repo = scripted(cast);
+  repo.sh(prepare);
+  await repo.taskgate('add', 'First');
+  const author = () => repo.taskgate('author', '1', '--foreground');
+  await author();
+  return {
+    ...repo,
+    author,
+    pins: () => repo.git('for-each-ref', '--format=%(refname)', 'refs/taskgate'),
+    async cancelAndRevert() {
+      const { stderr } = await repo.taskgate('set-status', '1', 'cancelled');
+      repo.git('gc', '-q', '--prune=now');
+      repo.sh(/cd .*/.exec(stderr)?.[0] ?? 'false');
+    },
+  };
+}
+
+test('the revert spares what the user wrote and committed between two runs', async () => {
+  const repo = await authored();
+  repo.sh('echo mine > mine.txt && git add mine.txt && git commit -qm Mine && echo draft > draft.txt');
+  repo.script('author', 'echo more >> work.txt; git add work.txt; git commit -qm Work');
+  await repo.author();
+  await repo.cancelAndRevert();
+  expect([repo.git('log', '--format=%s'), repo.git('status', '--porcelain')]).toEqual(['Mine\nStart', '?? draft.txt']);
+});
+
+test('the revert of a reopened task spares the task that completed meanwhile', async () => {
+  const repo = await authored();
+  await repo.taskgate('set-status', '1', 'cancelled');
+  repo.script('author', 'echo two > two.txt; git add two.txt; git commit -qm Two');
+  expect(await repo.json('run', 'Second task')).toMatchObject({ status: 'completed' });
+  await repo.taskgate('set-status', '1', 'planned');
+  repo.script('author', 'echo more >> work.txt');
+  await repo.author();
+  await repo.cancelAndRevert();
+  expect([repo.git('log', '--format=%s'), repo.git('status', '--porcelain')]).toEqual(['Two\nStart', '']);
+});
+
+test("the revert does not rewind a branch of the user's that the author switched to", async () => {
+  const wip = `git checkout -qb wip && echo wip > wip.txt && ${COMMIT} Wip && git checkout -q main`;
+  const repo = await authored({ author: `git checkout -q wip; ${WRITES}` }, wip);
+  await repo.cancelAndRevert();
+  expect([repo.git('log', '--format=%s', 'wip'), repo.git('status', '-sb')]).toEqual(['Wip\nStart', '## main']);
+});
+
+test('work that was stashed while another task ran is still shown to its reviewer', async () => {
+  const repo = await authored();
+  repo.git('stash', '-u');
+  repo.script('author', 'echo two > two.txt');
+  repo.script('reviewer', 'approve two.txt:1');
+  await repo.taskgate('run', 'Second task');
+  repo.git('stash', 'pop');
+  const { changes } = await repo.json('review', '1', '--foreground');
+  expect(changes).toContainEqual({ status: 'A', path: 'work.txt' });
+});
+
+test('a change inside a submodule is shown to the reviewer, can be cited, and is reverted', async () => {
+  const submodule = `git init -q ../lib && (cd ../lib && echo old > lib.txt && ${COMMIT} Lib) &&
+    git -c protocol.file.allow=always submodule add -q ../lib lib && git commit -qm Submodule`;
+  const reviewer = 'grep -q "^+a new line" && approve lib/lib.txt:2';
+  const author = 'echo "a new line" >> lib/lib.txt';
+  const repo = await authored({ author, reviewer }, submodule);
+  await repo.cancelAndRevert();
+  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(await repo.json('run', 'Second task')).toMatchObject({ status: 'completed' });
+});
+
+test("a cancelled task's pins last a month, and then go with the next release", async () => {
+  const repo = await authored();
+  await repo.taskgate('set-status', '1', 'cancelled');
+  const kept = repo.pins();
+  expect(kept).toMatch(/^(refs\/taskgate\/left\/.*\n?)+$/);
+  const tree = repo.git('rev-parse', 'HEAD^{tree}');
+  repo.git('update-ref', `refs/taskgate/left/2020-01-01/${tree}`, tree);
+  repo.script('author', 'echo two >> work.txt');
+  await repo.taskgate('run', 'Second task');
+  expect(repo.pins()).toBe(kept);
+});
