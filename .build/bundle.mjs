@@ -36,7 +36,7 @@ const whole = new Script(readFileSync('dist/code/whole.js', 'utf8'));
 setFlagsFromString('--lazy');
 writeFileSync(bytecodeOf('whole'), whole.createCachedData());
 
-const frequent = [...rehearse()].filter(([command]) => command !== '_watch' && command !== 'init');
+const frequent = [...rehearse()].filter(([command]) => !['_watch', 'init', 'prompt'].includes(command));
 await Promise.all(
   frequent.map(([command, used]) => compile(`slice-${command}`, { main: MAIN }, (id) => !used.includes(id))),
 );

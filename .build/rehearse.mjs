@@ -26,6 +26,8 @@ agents:
   writer: { command: [sh, -c, echo $TASKGATE_TASK > work], family: one }
   critic: { command: [echo, '${JSON.stringify(APPROVAL)}'], family: two }
 END
+# Settings that were just written are not cached, and would bring the YAML parser into the next command's slice.
+sleep 0.05; taskgate prompt author
 taskgate author 2; taskgate wait 2; taskgate state 2; taskgate admission 1; taskgate review 2; taskgate wait 2
 taskgate run Third
 until [ "$(cat "$NOTES"/_watch | grep -cx main)" = 3 ]; do sleep 0.05; done

@@ -6,17 +6,24 @@ import { isTaskFolder, TASK_FOLDER } from '../workspace/own-files.ts';
 /** Below this many names, listing the folder is as quick as reading a cache. */
 const WORTH_CACHING = 200;
 
-const listings = new Map<string, { version: number; names: string; sorted?: string[] }>();
+/** Splitting the listing costs as much as searching it this often. */
+const SEARCHES_BEFORE_SPLITTING = 50;
 
-/** The task folders with a number: one, or several after a merge. The search does not split the listing. */
+type Listing = {
+  version: number;
+  names: string;
+  searches: number;
+  sorted?: string[];
+  byNumber?: Map<number, string[]>;
+};
+
+const listings = new Map<string, Listing>();
+
+/** The task folders with a number: one, or several after a merge. */
 export function foldersNumbered(root: string, id: number): string[] {
-  const { names } = listing(root);
-  const found: string[] = [];
-  for (let at = names.indexOf(`${id}-`); at >= 0; at = names.indexOf(`${id}-`, at + 1)) {
-    let start = at;
-    while (names[start - 1] === '0') start--;
-    if (names[start - 1] === '/') found.push(names.slice(start, names.indexOf('/', at)));
-  }
+  const current = listing(root);
+  if (++current.searches === SEARCHES_BEFORE_SPLITTING) current.byNumber = byNumber(current.names.split('/'));
+  const found = current.byNumber ? (current.byNumber.get(id) ?? []) : search(current.names, id);
   return found.filter((name) => isTaskFolder(root, name));
 }
 
@@ -37,8 +44,27 @@ export function highestFirst(names: string[]): string[] {
     .map(({ name }) => name);
 }
 
+function search(names: string, id: number): string[] {
+  const found: string[] = [];
+  for (let at = names.indexOf(`${id}-`); at >= 0; at = names.indexOf(`${id}-`, at + 1)) {
+    let start = at;
+    while (names[start - 1] === '0') start--;
+    if (names[start - 1] === '/') found.push(names.slice(start, names.indexOf('/', at)));
+  }
+  return found;
+}
+
+function byNumber(names: string[]): Map<number, string[]> {
+  const groups = new Map<number, string[]>();
+  for (const name of names) {
+    const id = Number.parseInt(name, 10);
+    groups.set(id, groups.get(id)?.concat(name) ?? [name]);
+  }
+  return groups;
+}
+
 /** The names, each between slashes. A saved listing counts only while tasks/ itself is unchanged. */
-function listing(root: string): { names: string; sorted?: string[] } {
+function listing(root: string): Listing {
   const version = versionOf(`${root}/tasks`);
   const known = listings.get(root);
   if (known?.version === version) return known;
@@ -48,7 +74,7 @@ function listing(root: string): { names: string; sorted?: string[] } {
     names = `/${listed.join('/')}/`;
     if (version && listed.length >= WORTH_CACHING) writeCache(root, 'folders', `${version}`, names);
   }
-  const current = { version, names };
+  const current = { version, names, searches: 0 };
   listings.set(root, current);
   return current;
 }

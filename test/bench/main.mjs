@@ -6,12 +6,14 @@
 //   sizes     default: 100, 1000 and 10000 tasks
 //   samples   default: 15
 //   fresh     true for a workspace of the row's own; the others share one, and must leave it fit for use
+//   prepare   (bench) => void; rows that name the same function share a workspace that it has prepared
 //   setup     (bench) => void, once for each size
 //   before    (bench, sample) => void, before each sample; not timed
 //   args      the arguments, or (bench, sample) => them; the command must exit 0
 //   run       (bench, sample) => void, timed in place of `args`; it may instead return its own milliseconds
 //   figures   (bench) => [{ name, value, target }], in place of any timing
 //   after     (bench, sample) => void, after each sample; not timed
+//   beside    () => [{ name, value, target }], after the timing
 //
 // `bench` is { size, dir, root, env, command, taskgate(...args), sh(script) }; `dir` is scratch space around `root`.
 import { spawnSync } from 'node:child_process';
@@ -31,29 +33,37 @@ const rows = all.filter(({ name }) => words.length === 0 || words.some((word) =>
 if (rows.length === 0) throw new Error(`No such row. The rows are: ${all.map(({ name }) => name).join(', ')}`);
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'taskgate-bench-')));
-const shared = new Map();
+const shared = [];
 try {
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Medians; N is \`node -e 0\`.\n`);
   print('command', 'tasks', 'ms', 'N ms', 'in N', 'target', '');
   for (const row of rows) {
     for (const [index, size] of (row.sizes ?? SIZES).entries()) {
       if (sizes.length > 0 && !sizes.includes(`${size}`)) continue;
-      const bench = (!row.fresh && shared.get(size)) || makeBench(mkdtempSync(join(scratch, 'w')), size);
-      if (!row.fresh) shared.set(size, bench);
+      const bench = benchFor(row, size);
       if (row.figures) {
         await row.setup?.(bench);
-        for (const { name, value, target } of await row.figures(bench))
-          print(name, size, '', '', value.toPrecision(3), target ?? '-', verdictOf(value, target));
+        printFigures(await row.figures(bench), size);
         continue;
       }
       const { time, unit } = await measure(row, bench);
       const target = Array.isArray(row.target) ? row.target[index] : row.target;
       const verdict = verdictOf(time / unit, target);
       print(row.name, size, time.toFixed(1), unit.toFixed(1), (time / unit).toPrecision(3), target ?? '-', verdict);
+      printFigures(row.beside?.() ?? [], size);
     }
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
+
+function benchFor({ fresh, prepare }, size) {
+  const known = !fresh && shared.find((other) => other.size === size && other.prepare === prepare);
+  if (known) return known;
+  const bench = { ...makeBench(mkdtempSync(join(scratch, 'w')), size), prepare };
+  prepare?.(bench);
+  if (!fresh) shared.push(bench);
+  return bench;
 }
 
 /** N and the command take turns, so that a change in the machine's load weighs on both. */
@@ -78,6 +88,11 @@ async function timed(action) {
 
 function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+function printFigures(figures, size) {
+  for (const { name, value, target } of figures)
+    print(name, size, '', '', value.toPrecision(3), target ?? '-', verdictOf(value, target));
 }
 
 function print(name, ...cells) {

@@ -14,7 +14,7 @@ import type { Subject } from '../../review/subject.ts';
 import { readTail } from '../../store/read.ts';
 import type { Task } from '../../tasks/task.ts';
 import { measure } from '../../workspace/measure.ts';
-import { readSettings } from '../../workspace/settings.ts';
+import { readChecks } from '../../workspace/settings.ts';
 import { type History, readHistory } from '../records/history.ts';
 import { type Run, treesOf } from '../records/journal.ts';
 import { type Launch, writes } from '../records/launch.ts';
@@ -42,7 +42,7 @@ export function observe(
   { repositories, keep }: { repositories: Repository[]; keep: boolean },
 ): Work {
   const history = readHistory(task, launch);
-  const contract = readContract(task, readSettings(task).checks);
+  const contract = readContract(task, readChecks(task));
   const binding = readBindings(task).at(-1);
   const rounds = readRounds(task);
   const known = history.runs.at(-1)?.after ?? launch?.bases ?? [];

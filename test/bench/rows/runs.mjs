@@ -6,7 +6,7 @@ const APPROVAL = { verdict: 'approved', criteria: [{ id: 'c1', status: 'PASS', e
 const WRITES = 'sleep 0.05; cat /proc/uptime > work.txt';
 
 /** Confined command agents, in a repository of so many files. */
-const withAgents =
+export const withAgents =
   (files, author = WRITES) =>
   (bench) => {
     const agents = {

@@ -8,7 +8,6 @@ import { ask, nextLine, peakMebibytes, signalServer, startMcp, startServer, tool
 import { folderOf } from '../workspace.mjs';
 
 const SYNC_TIME = fileURLToPath(new URL('../sync-time.cjs', import.meta.url));
-const LAST_SAMPLE = 16;
 const sizes = [10_000];
 const free = ({ size }) => size - (size % 3) - 5;
 
@@ -42,10 +41,7 @@ function writing(name, call, undo) {
       await undo?.(bench);
       return time;
     },
-    after(_bench, sample) {
-      if (sample === LAST_SAMPLE)
-        console.log(`  ${name}: ${median(ratios).toFixed(1)} times its own syncs; target 1.5`);
-    },
+    beside: () => [{ name: '  in times its own syncs', value: median(ratios), target: 1.5 }],
   };
 }
 
@@ -60,17 +56,14 @@ async function open(path) {
   return response;
 }
 
-function printPeakMemory(name, sample) {
-  if (sample !== LAST_SAMPLE || process.platform !== 'linux') return;
-  console.log(`  ${name}: peak memory ${Math.round(peakMebibytes())} MiB; target 95`);
-}
+const peakMemory = () => [{ name: "  the server's peak MiB", value: peakMebibytes(), target: 95 }];
 
 export default [
   { name: 'MCP start to first answer', target: 5, sizes, run: (bench) => serveMcp(bench) },
   reading('MCP get', 0.01, (bench, index) => tool('task_get', { task: bench.size - index })),
   {
     ...reading('MCP list of 50', 0.033, () => tool('task_list', {})),
-    after: (_bench, sample) => printPeakMemory('taskgate mcp', sample),
+    beside: peakMemory,
   },
   writing(
     'MCP claim',
@@ -88,7 +81,7 @@ export default [
     name: 'HTTP all tasks',
     ...{ target: 2, sizes, setup: startHttp },
     run: async () => void (await once((await open('/tasks')).resume(), 'end')),
-    after: (_bench, sample) => printPeakMemory('taskgate serve', sample),
+    beside: peakMemory,
   },
   {
     name: 'HTTP all tasks, first time',
