@@ -18,6 +18,15 @@ test('files named in .worktreeinclude and what setup makes are there for the aut
   expect(repo.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('hunter2');
 });
 
+test('a .worktreeinclude that PowerShell saved as UTF-16 is not taken for an empty one', async () => {
+  const repo = await backlog([[]], {
+    files: { ...README, '.worktreeinclude': Buffer.from('\ufeff.env\r\n', 'utf16le') },
+  });
+  const { tasks } = await repo.json('drain');
+  expect(tasks[0].message).toContain('.worktreeinclude is not UTF-8');
+  expect(repo.marked('author-1')).toEqual([]);
+});
+
 test('a failed setup blocks with its output before any agent starts', async () => {
   const repo = await backlog([[]], { settings: { setup: 'echo "registry is down" >&2; exit 7' } });
   const { tasks } = await repo.json('drain');

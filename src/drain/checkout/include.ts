@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, lstatSync } from 'node:fs';
+import { appendFileSync, lstatSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
+import { readText } from '../../store/read.ts';
 import { literal } from '../../workspace/ignore.ts';
 import { ownFilesIn } from '../../workspace/measure.ts';
 import { gitAside } from '../git.ts';
@@ -12,7 +13,8 @@ const LIST_FILE = '.worktreeinclude';
 /** Copies in the ignored files that `.worktreeinclude` names, such as `.env`, and gives their paths. */
 export async function copyIncluded(root: string, checkout: Repository, origin: Repository): Promise<string[]> {
   const list = join(origin.worktree, LIST_FILE);
-  if (!existsSync(list)) return [];
+  // Git would find no pattern in a file that is not UTF-8, and say nothing.
+  if (!readText(list)) return [];
   const named = await gitAside(origin, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${list}`]);
   const isOwn = ownFilesIn(root, origin);
   const paths = tryGit(origin, ['check-ignore', '-z', '--stdin'], { input: named })
