@@ -103,7 +103,7 @@ async function askPlanner(owner: Owner): Promise<Subtask[]> {
   );
 }
 
-export function readPlan(answer: unknown): Subtask[] {
+function readPlan(answer: unknown): Subtask[] {
   const { subtasks } = parse(Answer, answer, 'The plan is malformed');
   const keys = subtasks.map(({ key }) => key);
   const { cycle } = wavesOf(

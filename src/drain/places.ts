@@ -7,7 +7,8 @@ export type Places = Isolation & { checkout: Repository; base: Snapshot & { head
 
 /** For an isolated launch whose checkout has been made. */
 export function placesOf({ plan, bases }: Launch): Places {
-  const [checkout, base] = [plan.repositories[0], bases[0]];
+  const [checkout] = plan.repositories;
+  const [base] = bases;
   if (!plan.isolation || !checkout || !base?.head) throw new Error('The launch has no private checkout.');
   return { ...plan.isolation, checkout, base: { ...base, head: base.head } };
 }

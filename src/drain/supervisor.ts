@@ -45,7 +45,8 @@ export class Supervisor {
     private readonly job: Job,
     private readonly boundary: Boundary,
   ) {
-    const [reporter, events] = [new Reporter(job, boundary), new Events(job)];
+    const reporter = new Reporter(job, boundary);
+    const events = new Events(job);
     this.#yard = {
       slots: new Slots(job.concurrency),
       queue: new LandingQueue(),
@@ -94,9 +95,11 @@ export class Supervisor {
   }
 
   #obey(): void {
+    const { slots, reporter } = this.#yard;
     const { stop, concurrency = this.job.concurrency } = readControl(this.job.root, this.job.id);
-    if (concurrency > this.#yard.slots.size || (stop && !this.#stopping)) this.#lookAgain();
-    this.#yard.slots.size = this.#yard.reporter.record.concurrency = concurrency;
+    if (concurrency > slots.size || (stop && !this.#stopping)) this.#lookAgain();
+    slots.size = concurrency;
+    reporter.record.concurrency = concurrency;
     this.#stopping ||= !!stop;
     const halt = this.#brake();
     // With the budget spent, a task that needs only its checks and its landing still gets them.
@@ -140,7 +143,7 @@ export class Supervisor {
     if (isForAnotherRepository(found, this.job) && !this.job.single) return this.#agenda.ignore(found.id);
     const task = await finishCompletion(found, this.job.actor);
     if (task.status === 'completed' && readLaunch(task)?.ending?.status === 'completed')
-      return this.#close(task, reporter.open(task), false);
+      return this.#close(task, reporter.open(task), { wasOurs: false });
     if (!this.#agenda.isStillDue(task)) return;
 
     const owner = await takeTask(task, planIsolated(task, this.job), { ...this.boundary, shared: true });
@@ -152,13 +155,13 @@ export class Supervisor {
     void workTask(owner, entry, this.#yard)
       // The error is in the task's records, if anything could be written at all.
       .catch(() => {})
-      .then(() => this.#close(task, entry, true))
+      .then(() => this.#close(task, entry, { wasOurs: true }))
       .catch((error) => reporter.record.problems.push(`Task ${task.id}: ${asTaskgateError(error).message}`));
     announce.taskStarted(events, entry);
     reporter.save(true);
   }
 
-  async #close(task: Task, entry: Entry, wasOurs: boolean): Promise<void> {
+  async #close(task: Task, entry: Entry, { wasOurs }: { wasOurs: boolean }): Promise<void> {
     const { slots, reporter, events } = this.#yard;
     this.#ending++;
     try {

@@ -1,7 +1,7 @@
 import { oneLine } from '../../core/text.ts';
 import { formatDuration } from '../../core/time.ts';
 import { tally } from '../../drain/report/attention.ts';
-import { slotTable } from '../../drain/report/follow.ts';
+import { slotTable } from '../../drain/report/slot-table.ts';
 import type { Drain } from '../../operations/drain/outputs.ts';
 import type { OutputOf } from '../../operations/table.ts';
 import { describeSpent } from '../../runs/decide/budget.ts';
@@ -12,18 +12,17 @@ const MAX_LISTED = 20;
 export function startView(output: OutputOf<'drain_start'>): string {
   if ('state' in output) return drainView(output);
   const { repository, branch, concurrency, author, reviewer, checks, waves, held } = output;
-  return `Nothing was started or written. It would land on ${branch} of ${repository}, ${concurrency} at a time.\n${table(
-    [
-      ['Agents', `author ${author}, reviewer ${reviewer ?? 'none'}`],
-      ['Checks', checks.join('\n') || "none but the tasks' own"],
-      ...waves.map((wave, index): [string, string] => [
-        `Wave ${index + 1}`,
-        wave.map(({ id, title }) => `${id} ${oneLine(title, 80)}`).join('\n'),
-      ]),
-      ['Tasks', waves.length === 0 && 'none can start'],
-      ['Not taken', held.map(({ id, title, reason }) => `${id} ${oneLine(title, 50)}: ${oneLine(reason)}`).join('\n')],
-    ],
-  )}`;
+  const plan = table([
+    ['Agents', `author ${author}, reviewer ${reviewer ?? 'none'}`],
+    ['Checks', checks.join('\n') || "none but the tasks' own"],
+    ...waves.map((wave, index): [string, string] => [
+      `Wave ${index + 1}`,
+      wave.map(({ id, title }) => `${id} ${oneLine(title, 80)}`).join('\n'),
+    ]),
+    ['Tasks', waves.length === 0 && 'none can start'],
+    ['Not taken', held.map(({ id, title, reason }) => `${id} ${oneLine(title, 50)}: ${oneLine(reason)}`).join('\n')],
+  ]);
+  return `Nothing was started or written. It would land on ${branch} of ${repository}, ${concurrency} at a time.\n${plan}`;
 }
 
 export function drainsView({ drains }: OutputOf<'drain_status'>): string {

@@ -25,7 +25,8 @@ const LOST = 'Your earlier checkout is gone, with the work in it. This is a fres
  */
 export async function ensureCheckout(owner: Owner): Promise<void> {
   const { task, launch } = owner;
-  const [checkout, isolation] = [launch.plan.repositories[0], launch.plan.isolation];
+  const { isolation, repositories } = launch.plan;
+  const [checkout] = repositories;
   if (!checkout || !isolation) throw new Error('The launch is not isolated.');
   const { origin, branch } = isolation;
   const { checked_out, kept, merging } = launch.landing ?? {};
@@ -38,10 +39,13 @@ export async function ensureCheckout(owner: Owner): Promise<void> {
   }
   const saved = keptTip(origin, launch.landing);
   const tip = tipOf(origin, branch);
-  const base = (saved && snapshotAt(origin, forkPoint(origin, saved.head, tip.head, launch.bases[0]?.head))) || tip;
+  const start = (saved ?? tip).head;
+  const fork = saved && snapshotAt(origin, forkPoint(origin, saved.head, tip.head, launch.bases[0]?.head));
+  const base = fork ?? tip;
+  const isWorkLost = !saved && (checked_out || kept);
   if (checked_out) await owner.amend({ landing: { checked_out: false } });
   pinBase(task, origin, base.head);
-  await createCheckout(task, checkout, origin, branch, (saved ?? tip).head);
+  await createCheckout(task, checkout, origin, branch, start);
   const included = await copyIncluded(task.root, checkout, origin);
   await owner.amend({
     bases: [base],
@@ -50,14 +54,11 @@ export async function ensureCheckout(owner: Owner): Promise<void> {
       set_up: false,
       merging: undefined,
       included,
-      ...(!saved && (checked_out || kept) && { objection: { tree: tip.tree, reason: LOST, conflicts: [] } }),
+      ...(isWorkLost && { objection: { tree: tip.tree, reason: LOST, conflicts: [] } }),
       kept: saved && kept && { ...kept, tips: [saved.head], theirs: kept.theirs || !kept.tips.includes(saved.head) },
     },
   });
-  trace(
-    task,
-    `Checked out ${saved ? kept?.branch : branch} at ${(saved ?? tip).head.slice(0, 12)} in ${checkout.worktree}.`,
-  );
+  trace(task, `Checked out ${saved ? kept?.branch : branch} at ${start.slice(0, 12)} in ${checkout.worktree}.`);
 }
 
 /** Runs `setup` if the checkout needs it. Its failure is no author's to mend, so it blocks. */

@@ -13,6 +13,8 @@ import guidance from './auditor.md';
 
 const MAX_FILES = 100;
 const MAX_DIFF_CHARACTERS = 60_000;
+/** Not one that is part of a `file:line`. */
+const COMMIT_IDS = /\b[0-9a-f]{7,64}\b(?![\w./-]*:\d)/g;
 
 const Answer = z.object({ verdict: z.enum(['SAFE', 'RISKY', 'BROKEN']), evidence: z.string() });
 
@@ -24,13 +26,10 @@ export async function auditSeam(
 ): Promise<void> {
   const { checkout, base } = placesOf(owner.launch);
   const files = shared.slice(0, MAX_FILES);
-  const show = (...args: string[]): string =>
-    fenced(
-      git(checkout, ['--literal-pathspecs', ...args, '--no-ext-diff', '--no-textconv', '--', ...files]).slice(
-        0,
-        MAX_DIFF_CHARACTERS,
-      ),
-    );
+  const show = (...args: string[]): string => {
+    const diff = git(checkout, ['--literal-pathspecs', ...args, '--no-ext-diff', '--no-textconv', '--', ...files]);
+    return fenced(diff.slice(0, MAX_DIFF_CHARACTERS));
+  };
   const prompt = joinParts(
     guidance,
     list('The files:', files),
@@ -43,19 +42,15 @@ export async function auditSeam(
   if (owner.interruption() || 'wait' in result) return;
 
   const answer = 'answer' in result ? Answer.safeParse(result.answer).data : undefined;
-  const evidence = oneLine(
-    answer?.evidence ??
-      `Not audited. ${'ending' in result ? result.ending.message : 'The auditor gave no usable answer.'}`,
-    2000,
-  );
+  const whyNone = 'ending' in result ? result.ending.message : 'The auditor gave no usable answer.';
+  const evidence = oneLine(answer?.evidence ?? `Not audited. ${whyNone}`, 2000);
   // Only a line of the merged files confirms that they are broken, so nothing else is offered as citable.
   const confirms = evidenceChecker({
     trees: [{ repository: checkout, base: tree, tree }],
     taskDir: work.task.dir,
     commands: [],
   });
-  const isUnproven =
-    answer?.verdict === 'BROKEN' && !confirms(evidence.replace(/\b[0-9a-f]{7,64}\b(?![\w./-]*:\d)/g, ''));
+  const isUnproven = answer?.verdict === 'BROKEN' && !confirms(evidence.replace(COMMIT_IDS, ''));
   const verdict = !answer || isUnproven ? 'RISKY' : answer.verdict;
   const reason = `Merged with what other tasks landed meanwhile, the work is broken, says an auditor: ${evidence}`;
   await owner.amend({

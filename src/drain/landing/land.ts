@@ -75,7 +75,8 @@ function hasChanged(before: Work, now: Work): boolean {
 
 function recordLanded(owner: Owner, work: Work, commit: string): Promise<Ending> {
   const { launch } = owner;
-  const [tree = '', reviewed_tree = ''] = [work.subject.trees[0], work.reviewed.trees[0]];
+  const [tree = ''] = work.subject.trees;
+  const [reviewed_tree = ''] = work.reviewed.trees;
   const audit = (tree !== reviewed_tree && launch.landing?.audit) || null;
   const landed = { branch: placesOf(launch).branch, commit, tree, reviewed_tree, audit };
   return honourReceipt(owner, issueReceipt(work, launch, { landed, override: overrideOf(work, launch) }));

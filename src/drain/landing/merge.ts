@@ -23,7 +23,8 @@ const DEPENDENCIES =
 export async function mergeOnto(owner: Owner, work: Work, tip: Snapshot & { head: string }): Promise<void> {
   const { task, launch } = owner;
   const { checkout, origin, branch, base } = placesOf(launch);
-  const [tree = '', reviewed_tree = ''] = [work.subject.trees[0], work.reviewed.trees[0]];
+  const [tree = ''] = work.subject.trees;
+  const [reviewed_tree = ''] = work.reviewed.trees;
   const candidate = makeCommit(checkout, { tree, parent: base.head, message: `Task ${task.id}: ${task.title}` });
   await owner.amend({ landing: { merging: { candidate } } });
 

@@ -30,11 +30,9 @@ export class Pusher {
         () => undefined,
         (error) => `${FAILED}: ${asTaskgateError(error).message}`,
       );
-      const wasFailing = this.record.problems.some((other) => other.startsWith(FAILED));
-      this.record.problems = [
-        ...this.record.problems.filter((other) => !other.startsWith(FAILED)),
-        ...(problem ? [problem] : []),
-      ];
+      const others = this.record.problems.filter((other) => !other.startsWith(FAILED));
+      const wasFailing = others.length < this.record.problems.length;
+      this.record.problems = problem ? [...others, problem] : others;
       if (problem && !wasFailing) this.events.emit({ event: 'push_failed', message: problem });
     });
   }
@@ -45,14 +43,14 @@ export class Pusher {
 }
 
 /** Where `git push` would send the branch. */
-export function pushTarget(origin: Repository, branch: string): { remote: string; ref: string } {
+export function pushRemote(origin: Repository, branch: string): string {
   const setting = (key: string): string => tryGit(origin, ['config', '--get', key]).stdout.trim();
   const remote =
     setting(`branch.${branch}.pushRemote`) ||
     setting('remote.pushDefault') ||
     setting(`branch.${branch}.remote`) ||
     'origin';
-  if (setting(`remote.${remote}.url`)) return { remote, ref: `refs/heads/${branch}` };
+  if (setting(`remote.${remote}.url`)) return remote;
   throw new TaskgateError(
     'validation_error',
     `--push needs a remote, and ${origin.worktree} has none named ${remote}. Add one, or drop --push.`,
@@ -61,7 +59,8 @@ export function pushTarget(origin: Repository, branch: string): { remote: string
 
 /** It pushes the very commit that was checked, never by force, and the user's own hooks run as usual. */
 async function pushBranch({ origin, branch, root }: Job): Promise<void> {
-  const { remote, ref } = pushTarget(origin, branch);
+  const remote = pushRemote(origin, branch);
+  const ref = `refs/heads/${branch}`;
   const { head } = tipOf(origin, branch);
   const { checkPush } = await import('../../health/push/check.ts');
   const updates = [{ local_ref: ref, local_id: head, remote_ref: ref }];

@@ -33,10 +33,8 @@ export const announce = {
   },
 
   taskEnded(events: Events, { id, title, outcome, detail, message, commit, audit, next }: Entry): void {
-    const event =
-      outcome === 'completed' ? 'task_completed' : outcome === 'cancelled' ? 'task_cancelled' : 'task_blocked';
     events.emit({
-      event,
+      event: outcome === 'running' ? 'task_blocked' : `task_${outcome}`,
       task: id,
       title,
       detail,

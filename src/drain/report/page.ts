@@ -9,7 +9,7 @@ import { readTail } from '../../store/read.ts';
 import { replaceFile } from '../../store/write.ts';
 import { literal } from '../../workspace/ignore.ts';
 import { STATE_DIR } from '../../workspace/own-files.ts';
-import { attention, tally } from './attention.ts';
+import { attention, type Need, tally } from './attention.ts';
 import type { DrainRecord, Entry } from './record.ts';
 
 const PAGE = 'LOOP-RUN.md';
@@ -34,22 +34,20 @@ export function writePage(root: string, drains: DrainRecord[]): void {
     ...drains.toSorted((a, b) => a.started_ms - b.started_ms).map(describeDrain),
     `Agents spent ${describeSpent(spent)}.`,
     '## Needs a person',
-    needs
-      .map(
-        ({ about, message, next }) =>
-          `- ${about && `**${text(about)}** `}${text(message, 700)}${next ? ` Next: ${code(next)}` : ''}`,
-      )
-      .join('\n') || 'Nothing.',
+    needs.map(needLine).join('\n') || 'Nothing.',
     ...(tasks.length > 0 ? ['## Tasks', [HEADER, ...tasks.map(row)].join('\n')] : []),
-    ...(waiting.length > 0
-      ? [
-          '## Not started',
-          waiting.map(({ id, title, reason }) => `- **${id} ${text(title)}** ${text(reason)}`).join('\n'),
-        ]
-      : []),
+    ...(waiting.length > 0 ? ['## Not started', waiting.map(waitingLine).join('\n')] : []),
     SIGNATURE,
   ];
   replaceFile(path, parts.join('\n\n'));
+}
+
+function needLine({ about, message, next }: Need): string {
+  return `- ${about && `**${text(about)}** `}${text(message, 700)}${next ? ` Next: ${code(next)}` : ''}`;
+}
+
+function waitingLine({ id, title, reason }: DrainRecord['left'][number]): string {
+  return `- **${id} ${text(title)}** ${text(reason)}`;
 }
 
 const HEADER =

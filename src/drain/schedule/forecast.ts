@@ -26,17 +26,15 @@ export function forecast(
   const rows = new Map(open.map((row) => [row.id, row]));
   const underWay = new Set([...ready, ...resumable].map(({ id }) => id));
   const willComplete = new Set(elsewhere.map(({ id }) => id));
-  const [order, chains] = [new StartOrder(), chainLengths(graph)];
+  const order = new StartOrder();
+  const chains = chainLengths(graph);
   const found: Forecast = { waves: [], held: [] };
   let room = limits.max_tasks ?? Infinity;
 
   for (const wave of waves.slice(0, limits.max_waves)) {
     const taken: Named[] = [];
-    for (const row of order.sort(
-      wave.flatMap((id) => (willComplete.has(id) ? [] : (rows.get(id) ?? []))),
-      chains,
-      newest,
-    )) {
+    const unclaimed = wave.flatMap((id) => (willComplete.has(id) ? [] : (rows.get(id) ?? [])));
+    for (const row of order.sort(unclaimed, chains, newest)) {
       const { id, title } = row;
       const waits = [...(graph.get(id) ?? []).filter((other) => rows.has(other)), ...unmet(row)];
       const isDue =

@@ -4,7 +4,7 @@ import { TaskgateError } from '../../core/errors.ts';
 import { count, dollars, duration } from '../../core/quantities.ts';
 import { optional } from '../../core/schema.ts';
 import { Bounds, type Job, type Scope } from '../../drain/job.ts';
-import { pushTarget } from '../../drain/landing/push.ts';
+import { pushRemote } from '../../drain/landing/push.ts';
 import { followDrain } from '../../drain/report/follow.ts';
 import { type DrainRecord, killedDrain, readDrain } from '../../drain/report/record.ts';
 import { forecast } from '../../drain/schedule/forecast.ts';
@@ -106,7 +106,7 @@ export const start = defineOperation({
     context.vet?.({ ...sample, settings: job.settings });
     const { waves, held } = forecast(job, input);
     if (input.max_waves) job.scope.ids = waves.flat().map(({ id }) => id);
-    if (push) pushTarget(origin, branch);
+    if (push) pushRemote(origin, branch);
     const plan = {
       repository: origin.worktree,
       branch,
