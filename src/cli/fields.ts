@@ -4,6 +4,26 @@ import type { CommandSpec } from './command.ts';
 
 type Schema = z.core.$ZodType;
 
+/** What `--help` calls a flag's value, where the last word of its name does not say. */
+const PLACEHOLDERS: Record<string, string> = {
+  as: 'name',
+  assignee: 'name',
+  creator: 'name',
+  claimed_by: 'name',
+  parent: 'task',
+  blocked_by: 'task',
+  discovered_from: 'task',
+  due: 'date',
+  due_by: 'date',
+  since: 'date',
+  until: 'date',
+  max_time: 'duration',
+  timeout: 'duration',
+  memory_limit: 'size',
+  repo: 'dir',
+  search: 'text',
+};
+
 /** Declares an operation's input fields on a command, and returns a function that collects what was typed. */
 export function declareFields(command: Command, spec: CommandSpec, input: z.ZodMiniObject): () => object {
   const shape: Record<string, Schema> = input.shape;
@@ -33,8 +53,7 @@ function flagFor(field: string, schema: Schema): string {
   const flag = `--${field.replaceAll('_', '-')}`;
   const { type } = unwrap(schema);
   if (type === 'boolean') return flag;
-  const word = field.split('_').at(-1) as string;
-  return `${flag} <${type === 'number' ? 'n' : /^(as|by|from)$/.test(word) ? 'value' : word}>`;
+  return `${flag} <${type === 'number' ? 'n' : (PLACEHOLDERS[field] ?? field.split('_').at(-1))}>`;
 }
 
 function helpFor(schema: Schema): string {

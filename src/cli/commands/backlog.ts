@@ -121,7 +121,7 @@ export const sharingCommands: CommandGroup = {
     claim: command({
       operation: 'task_claim',
       arguments: '[task]',
-      flags: { labels, as: '--as <name>', repos: '--repo <dir>' },
+      flags: { labels, repos: '--repo <dir>' },
       view: async () => (await taskViews()).claimLine,
     }),
     release: command({ operation: 'task_release', arguments: '<task>', view: status }),

@@ -9,14 +9,12 @@ export const drainCommands: CommandGroup = {
     drain: command({
       operation: 'drain_start',
       flags: {
-        repo: '--repo <dir>',
         labels: '--label <label>',
         checks: '--check <command>',
         land: '--land <how>',
         runner: '--runner <agent>',
         reviewer_runner: '--reviewer-runner <agent>',
         assurance_config: '--assurance-config <file>',
-        memory_limit: '--memory-limit <size>',
       },
       view: async () => (await views()).startView,
       failed: (output, { detach }) =>

@@ -15,7 +15,6 @@ const flags = {
   runner: '--runner <agent>',
   reviewer_runner: '--reviewer-runner <agent>',
   assurance_config: '--assurance-config <file>',
-  memory_limit: '--memory-limit <size>',
 };
 
 /** A run that is still going has not failed, unless the caller meant to see its end. */
@@ -101,6 +100,6 @@ export const watchCommands: CommandGroup = {
     state: command({ operation: 'task_state', arguments: '<task>' }),
     phases: command({ operation: 'task_phases', arguments: '<task>' }),
     actuality: command({ operation: 'task_actuality', arguments: '<task>' }),
-    admission: command({ operation: 'task_admission', arguments: '<task>', flags: { repo: repos } }),
+    admission: command({ operation: 'task_admission', arguments: '<task>' }),
   },
 };

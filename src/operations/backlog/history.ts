@@ -19,7 +19,7 @@ export const history = defineOperation({
 });
 
 export const addNote = defineOperation({
-  input: z.strictObject({ task, text: filled(MAX_PROSE), as: actorName }),
+  input: z.strictObject({ task, text: described(filled(MAX_PROSE), 'the note'), as: actorName }),
   output: Changed,
   run: (input, context) => record(input, context, { kind: 'note', text: input.text }),
 });

@@ -19,7 +19,7 @@ export const recordInputs = {
   projects: optional(few(line()), "a project's slug or path"),
   trips: optional(few(line()), "a trip's path"),
   type: optional(line(100), 'such as feature, bug or chore'),
-  priority: optional(oneOf(PRIORITIES), 'default: medium'),
+  priority: optional(oneOf(PRIORITIES), 'how soon; a new task is medium'),
   labels: optional(few(line(200)), 'a label'),
   assignee: optional(line(200), 'who should do it'),
   owner_type: optional(oneOf([...OWNER_TYPES, '']), 'whom it is for'),

@@ -66,7 +66,7 @@ export const update = defineOperation({
 });
 
 export const setTitle = defineOperation({
-  input: z.strictObject({ task, title, revision, as: actorName }),
+  input: z.strictObject({ task, title: described(filled(), 'one line'), revision, as: actorName }),
   output: Changed,
   run: (input, context) => update.run(input, context),
 });
