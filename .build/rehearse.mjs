@@ -13,7 +13,8 @@ taskgate init
 taskgate add First && rm taskgate.yaml
 taskgate add Second 'A summary.' --accept 'It works' --after 1
 taskgate ready; taskgate claim 1 --as build; taskgate note 1 'A note.'; taskgate list; taskgate query --json
-taskgate set-status 1 completed; taskgate show 2
+taskgate link 1 https://example.com; taskgate release 1; taskgate edit 1 --priority high; taskgate history 1
+taskgate dep remove 2 1; taskgate dep add 2 1; taskgate set-status 1 completed; taskgate show 2
 echo 'A private name' > .state/private-history-markers
 git add -A && git -c user.name=Build -c user.email=build@example.com commit -qm Start && mkdir .git/taskgate
 taskgate health; taskgate pre-push
@@ -29,6 +30,7 @@ END
 # Settings that were just written are not cached, and would bring the YAML parser into the next command's slice.
 sleep 0.05; taskgate prompt author
 taskgate author 2; taskgate wait 2; taskgate state 2; taskgate admission 1; taskgate review 2; taskgate wait 2
+for query in status logs trace phases actuality; do taskgate $query 2; done
 taskgate run Third
 until [ "$(cat "$NOTES"/_watch | grep -cx main)" = 3 ]; do sleep 0.05; done
 `;

@@ -1,7 +1,7 @@
 import { closeSync, fdatasyncSync, fstatSync, openSync, readFileSync, readSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type * as z from 'zod/mini';
-import { withFile } from './read.ts';
+import { isAbsent, withFile } from './read.ts';
 import { makeDirectory, syncDirectory } from './write.ts';
 
 /** Appends text as whole lines and syncs it. A torn last line is ended first, or it would swallow the new one. */
@@ -38,7 +38,7 @@ export function readRecords<Schema extends z.ZodMiniType>(path: string, schema: 
 }
 
 export function readObjects(path: string): Record<string, unknown>[] {
-  return parseObjects(withFile(path, (fd) => readFileSync(fd, 'utf8')) ?? '');
+  return isAbsent(path) ? [] : parseObjects(withFile(path, (fd) => readFileSync(fd, 'utf8')) ?? '');
 }
 
 export function parseObjects(text: string): Record<string, unknown>[] {

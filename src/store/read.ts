@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
@@ -22,7 +22,7 @@ export function readText(path: string, maxBytes: number = MAX_TEXT_BYTES): strin
 }
 
 export function readJson<Schema extends z.ZodMiniType>(path: string, schema: Schema): z.output<Schema> | undefined {
-  const text = readText(path);
+  const text = isAbsent(path) ? undefined : readText(path);
   if (text === undefined) return undefined;
   let value: unknown;
   try {
@@ -58,6 +58,11 @@ export function readTail(path: string, length: number): { text: string; whole: b
     return { text: buffer.toString('utf8', 0, read), whole: size <= length };
   });
   return tail ?? { text: '', whole: true };
+}
+
+/** For a file that is often missing: a failed open builds an error, which takes five times as long as this. */
+export function isAbsent(path: string): boolean {
+  return !unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 /** Opens without blocking, because a pipe in a file's place would otherwise hang the reader. */

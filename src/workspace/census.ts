@@ -22,7 +22,7 @@ const Saved = z.lazy(() => z.object({ key: z.string(), highest: z.int(), lookAli
 
 export function takeCensus(root: string): Census {
   const stats = statOf(root);
-  const saved = statSync(pathOf(root), { throwIfNoEntry: false }) && readJsonIfValid(pathOf(root), Saved);
+  const saved = readJsonIfValid(pathOf(root), Saved);
   if (saved && saved.key === keyOf(stats) && !saved.lookAlikes.some((name) => isTaskFolder(root, name)))
     return { ...saved, stats };
   const tasks: string[] = [];

@@ -5,7 +5,7 @@ import type * as z from 'zod/mini';
 import { TaskgateError } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
 import { withPlainSpaces } from '../core/text.ts';
-import { readText } from '../store/read.ts';
+import { isAbsent, readText } from '../store/read.ts';
 import { readCache, versionOf, writeCache } from './cache.ts';
 import { SETTINGS_FILE } from './own-files.ts';
 import { SettingsFile } from './settings-schema.ts';
@@ -26,7 +26,7 @@ export function readSettings({ root }: Workspace): Settings {
 
 /** For queries, which would spend a tenth of their time on building the schema only to learn its defaults. */
 export function readChecks(workspace: Workspace): string[] {
-  return versionOf(join(workspace.root, SETTINGS_FILE)) === 0 ? [] : readSettings(workspace).checks;
+  return isAbsent(join(workspace.root, SETTINGS_FILE)) ? [] : readSettings(workspace).checks;
 }
 
 /** Cached, because loading the YAML parser takes longer than most queries. */

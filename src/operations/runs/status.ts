@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { resourcesOf } from '../../process/resources.ts';
 import { RUNNER_FILE } from '../../runs/records/paths.ts';
@@ -8,8 +7,9 @@ import { readStatusFile } from '../../runs/records/status-file.ts';
 import { readProgress } from '../../runs/report/progress.ts';
 import { Summary, summarise } from '../../runs/report/summary.ts';
 import { supervisionOf } from '../../runs/report/supervision.ts';
-import { allRows } from '../../tasks/rows.ts';
+import { numberedFolders } from '../../tasks/folders.ts';
 import { locate, type TaskLocation } from '../../tasks/task.ts';
+import { isTaskFolder } from '../../workspace/own-files.ts';
 import { requireWorkspace } from '../../workspace/workspace.ts';
 import { task } from '../backlog/inputs.ts';
 import { defineOperation } from '../operation.ts';
@@ -59,9 +59,9 @@ export const ps = defineOperation({
   async run(_input, context) {
     const { root } = requireWorkspace(context);
     // The status is not trusted to say which can be live, since it can be edited by hand.
-    const started = allRows({ root })
-      .map(({ slug }) => locate(root, slug))
-      .filter(({ dir }) => existsSync(join(dir, RUNNER_FILE)));
+    const started = numberedFolders(root)
+      .filter((folder) => existsSync(`${root}/tasks/${folder}/${RUNNER_FILE}`) && isTaskFolder(root, folder))
+      .map((folder) => locate(root, folder));
     const live = started.filter((task) => supervisionOf(task).any !== 'dead');
     return {
       runs: await Promise.all(live.map(async (task) => ({ ...summarise(task), ...(await liveReadings(task)) }))),
