@@ -10,16 +10,18 @@ type ProcessTable = {
   readAll(): ProcessEntry[];
   /** The number that a run's processes inherit; see `spawnGated`. Undefined where the system cannot carry one. */
   markerOf?(pid: number): string | undefined;
+  /** The files that it has open, and its arguments. Undefined for a process that is gone or exiting. */
+  pathsOf?(pid: number): string[] | undefined;
   bootId(): string;
   namespace(): string;
 };
 
+const PF_EXITING = 4;
+
 const procfs: ProcessTable = {
   read(pid) {
-    const stat = readProc(pid, 'stat');
-    if (!stat) return undefined;
-    // The command's name comes first, and may itself hold spaces and brackets.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = statFields(pid);
+    if (!fields) return undefined;
     const [state, parent, group] = fields;
     // A leader that has exited shows as a zombie while its other threads run on.
     const zombie = state === 'X' || (state === 'Z' && Number(fields[17]) <= 1);
@@ -27,6 +29,13 @@ const procfs: ProcessTable = {
   },
   readAll: () => readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && procfs.read(Number(name))) || []),
   markerOf: (pid) => /^Max file locks +(\d+)/m.exec(readProc(pid, 'limits') ?? '')?.[1],
+  pathsOf(pid) {
+    const fds = unlessHidden(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+    const open = fds.flatMap((fd) => unlessHidden(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? []);
+    const args = readProc(pid, 'cmdline')?.split('\0') ?? [];
+    const flags = statFields(pid)?.[6];
+    return flags === undefined || Number(flags) & PF_EXITING ? undefined : [...open, ...args];
+  },
   bootId: () => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim(),
   namespace: () => readlinkSync('/proc/self/ns/pid'),
 };
@@ -40,9 +49,19 @@ export const ps: ProcessTable = {
 
 export const processTable: ProcessTable = process.platform === 'linux' ? procfs : ps;
 
+/** Those after the command's name, which may itself hold spaces and brackets. */
+function statFields(pid: number): string[] | undefined {
+  const stat = readProc(pid, 'stat');
+  return stat ? stat.slice(stat.lastIndexOf(')') + 2).split(' ') : undefined;
+}
+
 function readProc(pid: number, file: string): string | undefined {
+  return unlessHidden(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+}
+
+function unlessHidden<T>(read: () => T): T | undefined {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+    return read();
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return undefined;
     throw error;

@@ -101,7 +101,8 @@ test('an old approval stands until an author works again, whatever the tree or t
 
 test('a process of task-agent that still runs blocks its repository and its task, until it is stopped', async () => {
   const old = sample();
-  const running = startProcess('sleep', ['600'], { env: old.area.env, input: undefined });
+  const log = old.path(old.file(5, '.runner/runner.log'));
+  const running = startProcess('sh', ['-c', 'exec sleep 600 >> "$0"', log], { env: old.area.env, input: undefined });
   const { pid, start, pid_namespace } = identify(running.child.pid);
   const process_identity = createHash('sha256').update(start).digest('hex');
   const here = (text) => text.replace(/pid:\[\d+\]/g, pid_namespace);

@@ -1,5 +1,6 @@
 import { TaskgateError } from '../../core/errors.ts';
 import type { Liveness } from '../../process/identity.ts';
+import { isStranger, strangerError } from '../../process/stranger.ts';
 import { terminate } from '../../process/terminate.ts';
 import { oldProcesses, readOldRunner } from '../../task-agent/runner.ts';
 import { readTask, type TaskLocation } from '../../tasks/task.ts';
@@ -29,6 +30,8 @@ export function assertNoOldRun(task: TaskLocation): void {
 export async function stopOldRun(task: TaskLocation): Promise<boolean> {
   const { watcher, child } = oldProcesses(readOldRunner(task));
   const live = [watcher, child].flatMap(({ identity }) => identity ?? []);
+  const stranger = live.find((identity) => isStranger(identity, task.dir));
+  if (stranger) throw strangerError(stranger, task.dir);
   for (const root of live) await terminate({ root });
   return live.length > 0;
 }

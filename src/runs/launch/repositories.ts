@@ -4,11 +4,14 @@ import { TaskgateError } from '../../core/errors.ts';
 import { findRepository, type Repository, requireRepository } from '../../git/repository.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Launch } from '../records/launch.ts';
+import { wasLaunchedElsewhere } from '../records/runner-file.ts';
 
-/** Where a task's work lies. Its last launch says, unless those folders have since been moved. */
+/** Where a task's work lies. Its last launch says, unless those folders have since been moved or copied. */
 export function repositoriesOf(task: Task, launch: Launch | undefined): Repository[] {
   const launched = launch?.plan.repositories;
-  if (launched?.every(({ git_dir, worktree }) => existsSync(git_dir) && existsSync(worktree))) return launched;
+  const isInPlace = ({ git_dir, worktree }: Repository): boolean =>
+    existsSync(git_dir) && existsSync(worktree) && (task.repos.includes(worktree) || !wasLaunchedElsewhere(task));
+  if (launched?.every(isInPlace)) return launched;
   return launch?.plan.isolation ? [] : task.repos.map(requireRepository);
 }
 

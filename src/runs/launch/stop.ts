@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TaskgateError } from '../../core/errors.ts';
+import { isStranger, strangerError } from '../../process/stranger.ts';
 import { signal } from '../../process/terminate.ts';
 import type { Task } from '../../tasks/task.ts';
 import { stopOldRun } from '../inherit/processes.ts';
@@ -26,11 +27,12 @@ export async function stopRun(task: Task, actor: string): Promise<boolean> {
 }
 
 async function dismissWatcher(task: Task, launch: Launch): Promise<void> {
-  requestStop(task, launch);
   const isAtWork = (): boolean => {
     const current = readLaunch(task);
     return current?.id === launch.id && watcherLiveness(current) === 'alive';
   };
+  if (isStranger(launch.watcher, task.dir) && isAtWork()) throw strangerError(launch.watcher, task.dir);
+  requestStop(task, launch);
   // It may have been paused, as by Ctrl-Z.
   signal(launch.watcher.pid, 'SIGCONT');
   for (const began = performance.now(); isAtWork(); await sleep(20)) {

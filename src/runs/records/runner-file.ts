@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { closeSync, openSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
 import { type Liveness, liveness } from '../../process/identity.ts';
@@ -27,20 +28,37 @@ export function watcherLiveness(launch: Launch | undefined): Liveness {
   return !launch || launch.ending ? 'dead' : liveness(launch.watcher);
 }
 
+/** The task folders that this process owns, by descriptor. Holding one open is how an owner shows that it is no stranger. */
+const owned = new Map<number, string>();
+
 /** Makes `launch` the task's owner in place of `previous`. Of several that try, one succeeds. */
 export async function replaceLaunch(task: TaskLocation, previous: Launch | undefined, file: RunnerFile): Promise<void> {
   makeDirectory(join(task.dir, '.runner'));
-  await updateFile(join(task.dir, RUNNER_FILE), (text) => {
-    const current = RunnerFile.safeParse(parseObject(text ?? '')).data;
-    if (current?.launch?.id !== previous?.id) throw alreadyRunning(task);
-    const unknownKeys = current?.launch ? current : {};
-    return jsonText({ ...unknownKeys, ...file });
-  });
+  const folder = openSync(task.dir, 'r');
+  try {
+    await updateFile(join(task.dir, RUNNER_FILE), (text) => {
+      const current = RunnerFile.safeParse(parseObject(text ?? '')).data;
+      if (current?.launch?.id !== previous?.id) throw alreadyRunning(task);
+      const unknownKeys = current?.launch ? current : {};
+      return jsonText({ ...unknownKeys, ...file });
+    });
+    if (!file.launch?.ending) owned.set(folder, task.dir);
+  } finally {
+    if (!owned.has(folder)) closeSync(folder);
+  }
 }
 
 /** For the owner alone. `fields` always holds the launch, so a file that an agent damaged is made whole. */
-export function updateRunnerFile(task: TaskLocation, fields: RunnerFile & { launch: Launch }): Promise<void> {
-  return updateFile(join(task.dir, RUNNER_FILE), (text) => jsonText({ ...parseObject(text ?? ''), ...fields }));
+export async function updateRunnerFile(task: TaskLocation, fields: RunnerFile & { launch: Launch }): Promise<void> {
+  const givenUp = [...owned].filter(([, dir]) => fields.launch.ending && dir === task.dir);
+  await updateFile(join(task.dir, RUNNER_FILE), (text) => jsonText({ ...parseObject(text ?? ''), ...fields }));
+  for (const [folder] of givenUp) if (owned.delete(folder)) closeSync(folder);
+}
+
+/** Whether the last launch was made in a workspace that has since been moved, or of which this one is a copy. */
+export function wasLaunchedElsewhere(task: TaskLocation): boolean {
+  const { task_dir } = readRunnerFile(task);
+  return typeof task_dir === 'string' && dirname(task_dir) !== dirname(task.dir);
 }
 
 export function alreadyRunning({ id }: TaskLocation): TaskgateError {

@@ -9,6 +9,7 @@ import { timestamp } from '../../core/time.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Snapshot, snapshotOfCommit } from '../../git/snapshot.ts';
 import { identify } from '../../process/identity.ts';
+import { isStranger, strangerError } from '../../process/stranger.ts';
 import { treeLiveness } from '../../process/tree.ts';
 import type { Task, TaskLocation } from '../../tasks/task.ts';
 import { ignoreOwnFiles } from '../../workspace/ignore.ts';
@@ -73,6 +74,7 @@ export function assertIdle(task: TaskLocation): Launch | undefined {
   if (watcher === 'alive') throw alreadyRunning(task);
   const run = unfinishedRun(task);
   if (watcher === 'unknown' || (run && treeLiveness(run.processes) === 'unknown')) throw outOfSight(task);
+  if (run && isStranger(run.processes.root, task.dir)) throw strangerError(run.processes.root, task.dir);
   return launch;
 }
 
