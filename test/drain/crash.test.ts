@@ -2,8 +2,11 @@ import { expect, test } from 'vitest';
 import { crashSweep, expectReadable } from '../support/crash.ts';
 import { FULL, LONG } from '../support/sample.ts';
 import { ONE_REWORK } from '../support/scripted.ts';
-import { APPROVES, backlog } from './support.ts';
+import { APPROVES, backlog, WITH_CLOCK } from './support.ts';
 
+const SAMPLE = 5;
+/** It runs a dozen drains, so it gets a multiple of the time that guards one test against a hang. */
+const LIMIT = { timeout: 5 * LONG.timeout };
 const AUTHOR = [
   'mark author-$TASKGATE_TASK; echo "task $TASKGATE_TASK" > t$TASKGATE_TASK.txt',
   "mark rework; sed -i '/^[<=>]/d' t2.txt",
@@ -11,9 +14,9 @@ const AUTHOR = [
 // The user commits during each first review, so task 1 needs a clean merge and task 2 meets a conflict.
 const USER_COMMITS = `(cd "$MARKS/../repo"; f=$([ $TASKGATE_TASK = 1 ] && echo other || echo t2).txt; echo user > $f; git add $f; git commit -qm User $f)`;
 
-test('a drain that is killed at any durable write runs nothing twice and lands nothing twice', LONG, async () => {
+test('a drain that is killed at any durable write runs nothing twice and lands nothing twice', LIMIT, async () => {
   const { total, kills } = await crashSweep({
-    sample: 5,
+    sample: SAMPLE,
     async setUp() {
       const repo = await backlog([[], ['--after', '1']], {
         author: AUTHOR,
@@ -23,7 +26,10 @@ test('a drain that is killed at any durable write runs nothing twice and lands n
       repo.write({ 'README.md': 'An uncommitted edit.\n' });
       return repo;
     },
-    start: (repo, env) => repo.start(['drain'], { env }).done,
+    // A slow drain would save its report more often, and each run must make as many writes as the one that was counted.
+    start: (repo, env) =>
+      repo.start(['drain'], { env: { ...env, NODE_OPTIONS: `${env.NODE_OPTIONS} ${WITH_CLOCK}`, CLOCK_STILL: '1' } })
+        .done,
     async recover(repo) {
       expectReadable(repo.path('tasks'));
       const { code, stdout, stderr } = await repo.taskgate('drain');
@@ -41,5 +47,6 @@ test('a drain that is killed at any durable write runs nothing twice and lands n
       }
     },
   });
+  expect(kills).toBe(FULL ? total : SAMPLE);
   if (FULL) console.log(`drain: killed at ${kills} of ${total} durable writes`);
 });

@@ -1,11 +1,10 @@
 import { renameSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { describeWith } from '../support/needs.ts';
 import { realAgent } from '../support/real-agents.ts';
 import { scratch } from '../support/scratch.ts';
+import { WITH_CLOCK } from './support.ts';
 
-const CLOCK = fileURLToPath(new URL('clock.cjs', import.meta.url));
 /** Longer than a test may take, and shorter than any default limit. */
 const QUOTA_WAIT_S = 300;
 
@@ -57,7 +56,7 @@ describeWith(['bubblewrap'], 'a drain with the real CLIs', () => {
     for (const title of ['First', 'Second']) await repo.taskgate('add', title);
 
     const clock = box.folder('clock', { ahead: '0', afterReset: `${2 * QUOTA_WAIT_S * 1000}` });
-    const env = { NODE_OPTIONS: `--require ${JSON.stringify(CLOCK)}`, CLOCK_AHEAD: clock.path('ahead') };
+    const env = { NODE_OPTIONS: WITH_CLOCK, CLOCK_AHEAD: clock.path('ahead') };
     const drain = repo.start(['drain', '--runner', 'claude', '--concurrency', '1'], { env });
     onTestFinished(async () => void (await repo.taskgate('drain-stop')));
     const steps = async () => (await repo.json('drain-status')).drains[0]?.tasks.map(({ message }) => message);

@@ -1,7 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { type Cast, isAlive, scripted } from '../support/scripted.ts';
+
+/** For NODE_OPTIONS. */
+export const WITH_CLOCK = `--require ${JSON.stringify(fileURLToPath(new URL('clock.cjs', import.meta.url)))}`;
 
 /** Each task writes a file of its own, so that none conflicts with another. */
 export const OWN_FILE = 'mark author-$TASKGATE_TASK; echo "task $TASKGATE_TASK" > "t$TASKGATE_TASK.txt"';

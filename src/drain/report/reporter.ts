@@ -27,6 +27,7 @@ export class Reporter {
   #saved = '';
   #savedAt = 0;
   #pagedAt = Number.NEGATIVE_INFINITY;
+  #isPageStale = false;
   #neighbours: string[];
 
   constructor(
@@ -135,8 +136,9 @@ export class Reporter {
       writeDrain(job.root, record);
       this.#saved = text;
       this.#savedAt = performance.now();
+      this.#isPageStale = !job.single;
     }
-    if (!job.single && this.#pagedAt < this.#savedAt) this.#refreshPage();
+    if (this.#isPageStale) this.#refreshPage();
   }
 
   #refreshPage(): void {
@@ -145,6 +147,7 @@ export class Reporter {
     else if (performance.now() - this.#pagedAt < SAVE_EVERY_MS) return;
     writePage(job.root, [...this.#neighbours.flatMap((id) => readDrain(job.root, id) ?? []), record]);
     this.#pagedAt = performance.now();
+    this.#isPageStale = false;
   }
 
   #overlapping(): string[] {
