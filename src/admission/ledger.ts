@@ -20,6 +20,8 @@ export const Hold = z.lazy(() =>
     ...Trail.shape,
     /** The runs that changed something. */
     run_ids: z.array(z.string()),
+    /** Commits that its runs left on other branches, where no reviewer sees them. */
+    aside: z.optional(z.array(z.string())),
     /** The watcher, while there is one. */
     claimant: z.nullable(ProcessIdentity),
     /** The author is outside the engine, and may be writing for as long as its claim on the task lasts. */
@@ -29,7 +31,9 @@ export const Hold = z.lazy(() =>
     /** What task-agent's author was given, of which `base` has only the commit. */
     inherited_from: z.optional(Fingerprint),
     /** The run that may be writing now. */
-    scope: z.nullable(z.object({ run_id: z.string(), processes: z.nullable(ProcessTree) })),
+    scope: z.nullable(
+      z.object({ run_id: z.string(), processes: z.nullable(ProcessTree), reflog_mark: z.optional(z.number()) }),
+    ),
   }),
 );
 export type Hold = z.output<typeof Hold>;

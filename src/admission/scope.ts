@@ -1,4 +1,5 @@
 import { TaskgateError } from '../core/errors.ts';
+import { commitsLeftAside, reflogEnd } from '../git/reflog.ts';
 import type { Repository } from '../git/repository.ts';
 import { fingerprintOf, type Snapshot } from '../git/snapshot.ts';
 import type { ProcessTree } from '../process/tree.ts';
@@ -21,7 +22,7 @@ export async function openScope(
     run_id: runId,
     holds: replaced(holds, hold, {
       ...(given && !hold.scope && resumeAt(hold, given)),
-      scope: { run_id: runId, processes },
+      scope: { run_id: runId, processes, reflog_mark: reflogEnd(repository) },
     }),
   }));
   if (!opened) {
@@ -39,9 +40,15 @@ export async function closeScope(repository: Repository, task: Task, runId: stri
       record: 'closed',
       run_id: runId,
       changed,
-      holds: replaced(holds, hold, { scope: null, last: after, run_ids }),
+      holds: replaced(holds, hold, { scope: null, last: after, run_ids, aside: asideOf(hold, repository) }),
     };
   });
+}
+
+/** With those of the run in progress. */
+export function asideOf({ aside, scope }: Hold, repository: Repository): string[] | undefined {
+  const fresh = scope?.reflog_mark === undefined ? [] : commitsLeftAside(repository, scope.reflog_mark);
+  return fresh.length > 0 ? [...(aside ?? []), ...fresh] : aside;
 }
 
 export function holdOf(repository: Repository, task: Task): Hold | undefined {

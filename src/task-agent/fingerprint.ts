@@ -22,7 +22,7 @@ export type Fingerprint = z.output<typeof Fingerprint>;
 const COMPARED = ['head', 'tracked_content_digest', 'index_digest', 'untracked_entries_digest'] as const;
 
 export function takeFingerprint(repository: Repository): Fingerprint {
-  const { worktree, git_dir, common_dir } = repository;
+  const { worktree, common_dir } = repository;
   const { head, modified, staged, untracked } = readStatus(repository);
   const listed = (flag: string): string => git(repository, ['ls-files', flag, '-z'], { encoding: 'latin1' });
   const flagged = listed('-v').match(/(?<=^|\0)[Sa-z] [^\0]+/g) ?? [];
@@ -30,9 +30,7 @@ export function takeFingerprint(repository: Repository): Fingerprint {
     repository: worktree,
     common_dir,
     head: head ?? '',
-    tracked_content_digest: canonicalDigest({
-      schema_version: 1,
-      repository_identity: { worktree, git_dir, common_dir },
+    tracked_content_digest: trackedDigest(repository, {
       entries: modified.toSorted().map((path) => trackedEntry(repository, path)),
       staged_paths: staged.map(({ path }) => pathText(path)),
       visibility_flags: flagged.map((line) => ({ path: pathText(line.slice(2)), tag: line[0] })),
@@ -46,6 +44,19 @@ export function takeFingerprint(repository: Repository): Fingerprint {
 
 export function isUnchanged(before: Fingerprint, now: Fingerprint): boolean {
   return COMPARED.every((key) => before[key] === undefined || before[key] === now[key]);
+}
+
+/** Whether nothing was modified, staged or untracked. */
+export function wasClean(fingerprint: Fingerprint, repository: Repository): boolean {
+  const nothing = { entries: [], staged_paths: [], visibility_flags: [] };
+  return (
+    fingerprint.tracked_content_digest === trackedDigest(repository, nothing) &&
+    fingerprint.untracked_entries_digest === canonicalDigest({ entries: [] })
+  );
+}
+
+function trackedDigest({ worktree, git_dir, common_dir }: Repository, changes: object): string {
+  return canonicalDigest({ schema_version: 1, repository_identity: { worktree, git_dir, common_dir }, ...changes });
 }
 
 /** Of the JSON that Python writes with sorted keys, no spaces and ASCII only. */

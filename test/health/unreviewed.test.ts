@@ -99,3 +99,20 @@ test('what an outside author commits under a claim is refused, also once the tas
   await repo.taskgate('set-status', '1', 'cancelled');
   expect(await repo.refusal()).toContain('work of task 1');
 });
+
+test('what an author committed to a side branch is refused, though its task was approved', async () => {
+  const aside = `git checkout -qb side; echo "export const unseen = 1" > side.js; ${COMMIT}; git checkout -q main`;
+  const repo = workspace({ author: `${aside}; ${WRITE}; ${COMMIT}` });
+  expect((await repo.taskgate('run', 'Work', '--foreground')).code).toBe(0);
+  expect(await repo.refusal()).toBe('');
+  repo.git('checkout', '-q', 'side');
+  expect(await repo.refusal()).toMatch(/task 1 that nobody approved, in side.js.*branch/);
+});
+
+test("the user's commit between two runs is not taken for the agent's", async () => {
+  const repo = workspace({ author: WRITE });
+  await repo.author();
+  repo.sh('echo "a line of my own" >> mine.txt && git commit -qm Mine mine.txt');
+  await repo.taskgate('author', '1', '--foreground');
+  expect(await repo.refusal()).toBe('');
+});

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { requireRepository } from '../../src/git/repository.ts';
+import { takeFingerprint } from '../../src/task-agent/fingerprint.ts';
 import { unsettledTasks } from '../../src/task-agent/unsettled.ts';
 import { sample } from './sample.ts';
 
@@ -77,4 +79,34 @@ test("a Python application's gates do not lapse unseen", async () => {
   old.edit(5, '.runner/runner.json', (text) => text.replace('"spec": null', '"spec": "shop.hooks:app"'));
   expect(await old.json('review', '5')).toMatchObject({ error_code: 'application_refused' });
   expect(await old.json('review', '5', '--application', 'none', '--foreground')).toMatchObject({ status: 'completed' });
+});
+
+test("an old task's commit is refused a push before any launch has adopted it", async () => {
+  const old = sample();
+  const { problems } = await old.json('pre-push', '--root', '.', '--repo', old.shop.dir, '--base', 'HEAD~');
+  expect(problems).toEqual([expect.objectContaining({ message: expect.stringContaining('work of task 5') })]);
+});
+
+test.each([
+  ['nothing else was written', 'true', ''],
+  ['the user has written since', 'echo mine > mine.txt', '?? mine.txt\n?? old.txt'],
+])('an old change from a clean checkout is reverted only if it is all there is: %s', async (_name, since, left) => {
+  const old = sample();
+  const repo = old.area.repository('clean');
+  const before = takeFingerprint(requireRepository(repo.dir));
+  repo.write({ 'old.txt': 'By the old author\n' });
+  const after = takeFingerprint(requireRepository(repo.dir));
+  const closed = {
+    record: 'closed',
+    run_id: 'r',
+    closed_at: '2026-01-01T00:00:00+00:00',
+    changed: true,
+    before,
+    after,
+  };
+  old.edit(5, '.runner/write-admission.jsonl', () => `${JSON.stringify(closed)}\n`);
+  repo.sh(since);
+  const { message } = await old.json('author', '7', '--repo', repo.dir);
+  repo.sh(/`(cd [^`]*)`/.exec(message)?.[1] ?? 'false');
+  expect(repo.git('status', '--porcelain')).toBe(left);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { TaskgateError } from '../../core/errors.ts';
 import { tryGit } from '../../git/git.ts';
 import { mainCheckout, type Repository } from '../../git/repository.ts';
+import { unsettledTasks } from '../../task-agent/unsettled.ts';
 import type { Findings, Problem } from '../finding.ts';
 import { withoutAllowed } from '../leaks/allowances.ts';
 import { type Marker, readMarkers } from '../leaks/markers.ts';
@@ -53,8 +54,7 @@ export async function checkPush(push: Push): Promise<PushReport> {
   const commits = outgoingCommits(repository, tips, published);
   const paths = [...new Set(commits.flatMap(({ entries }) => entries.map(({ path }) => path)))];
   const artifacts = push.allowLocalArtifacts ? new Set<string>() : await localArtifacts(root, repository, paths);
-  const hasLedger = commits.length > 0 && existsSync(join(repository.common_dir, 'taskgate'));
-  const unreviewed = hasLedger ? (await import('./unreviewed.ts')).unreviewedWork(repository, tips, commits) : [];
+  const unreviewed = commits.length > 0 ? await unreviewedIn(repository, root, tips, commits) : [];
 
   const problems = withoutAllowed(repository.worktree, [
     ...found.problems,
@@ -66,6 +66,20 @@ export async function checkPush(push: Push): Promise<PushReport> {
   ]);
   const where = { remote: withoutLogin(remote), url: withoutLogin(url) };
   return { ok: problems.length === 0, ...where, commits: commits.length, files: paths.length, ...found, problems };
+}
+
+/** Most of the engine is loaded only if some ledger has something to say. */
+async function unreviewedIn(
+  repository: Repository,
+  root: string,
+  tips: string[],
+  commits: Commit[],
+): Promise<Problem[]> {
+  const unsettled = unsettledTasks(root);
+  if (unsettled.length === 0 && !existsSync(join(repository.common_dir, 'taskgate'))) return [];
+  const inherited =
+    unsettled.length > 0 ? (await import('./inherited.ts')).inheritedEpisodes(repository, unsettled) : [];
+  return (await import('./unreviewed.ts')).unreviewedWork(repository, tips, commits, inherited);
 }
 
 function unlanded({ id, text }: Commit): Problem[] {

@@ -1,3 +1,4 @@
+import { hasObject } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import { type Entry, parseRaw } from './entries.ts';
@@ -23,10 +24,19 @@ const AS_STORED = [
 
 /** The commits that `tips` reach and `published` do not, oldest first. A published commit that we lack is passed over. */
 export function outgoingCommits(repository: Repository, tips: string[], published: string[]): Commit[] {
-  if (tips.length === 0) return [];
+  return tips.length > 0 ? logOf(repository, [...tips, ...published.map((id) => `^${id}`)], '--topo-order') : [];
+}
+
+/** Those of these very commits that are still stored. */
+export function commitsNamed(repository: Repository, ids: string[]): Commit[] {
+  const stored = ids.filter((id) => hasObject(repository, id));
+  return stored.length > 0 ? logOf(repository, stored, '--no-walk') : [];
+}
+
+function logOf(repository: Repository, revisions: string[], walk: string): Commit[] {
   const format = '--format=%H %T %ct %P%n%an <%ae>, %cn <%ce>%n%B';
-  const args = ['log', '--raw', '-c', '-z', '--topo-order', '--reverse', format, ...AS_STORED];
-  const input = asLines([...tips, ...published.map((id) => `^${id}`)]);
+  const args = ['log', '--raw', '-c', '-z', walk, '--reverse', format, ...AS_STORED];
+  const input = asLines(revisions);
   const output = git(repository, [...args, '--ignore-missing', '--stdin'], { input, encoding: 'latin1' });
   return parseRaw(output).map(({ heading, entries }) => {
     const end = heading.indexOf('\n');

@@ -1,17 +1,17 @@
 import * as z from 'zod/mini';
 import { keyOf } from '../../admission/holder.ts';
 import { Hold, ledgerPath } from '../../admission/ledger.ts';
+import type { Span } from '../../admission/spans.ts';
 import { parse } from '../../core/schema.ts';
 import type { Repository } from '../../git/repository.ts';
-import type { Snapshot } from '../../git/snapshot.ts';
 import { readLedger } from '../read-ledger.ts';
 
 /** One hold, from its claim to its end. */
 export type Episode = {
   /** As it was last recorded. */
   hold: Hold;
-  /** Each state that a run left the repository in. */
-  states: Snapshot[];
+  /** Each state that a run left the repository in, with the one from which nobody else had written. */
+  states: Span[];
   /** `approved` is the tree that a reviewer approved or a person accepted; `reviewed` are the changes they saw. */
   end?: { id: string; at: string; approved: string | undefined; reviewed: { base: string; tree: string }[] };
 };
@@ -48,7 +48,7 @@ export function readEpisodes(repository: Repository): Episode[] {
       if (!open.has(key)) episodes.push(episode);
       open.set(key, episode);
       episode.hold = hold;
-      episode.states.push(hold.last);
+      episode.states.push({ base: hold.resumed?.at ?? hold.base, last: hold.last });
     }
   }
   return episodes;

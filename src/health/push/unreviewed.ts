@@ -2,13 +2,14 @@ import { findHolder } from '../../admission/holder.ts';
 import { readReceipts } from '../../completion/receipt.ts';
 import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
+import type { Task } from '../../tasks/task.ts';
 import type { Problem } from '../finding.ts';
 import { type Commit, reachedFrom, short } from './commits.ts';
 import { type Entry, isZero } from './entries.ts';
 import { type Episode, readEpisodes } from './episodes.ts';
 import { readTexts } from './objects.ts';
 import { type Change, carries } from './overlap.ts';
-import { compareTrees, type Span, writtenIn } from './written.ts';
+import { compareTrees, type TreePair, writtenIn } from './written.ts';
 
 const MAX_NAMED = 3;
 
@@ -16,8 +17,13 @@ const MAX_NAMED = 3;
  * Work that an agent wrote and nobody approved. It is judged by what each pushed tip holds, not by who committed it:
  * so a later commit, a rebase or a squash does not hide it, and a revert clears it.
  */
-export function unreviewedWork(repository: Repository, tips: string[], commits: Commit[]): Problem[] {
-  const episodes = readEpisodes(repository);
+export function unreviewedWork(
+  repository: Repository,
+  tips: string[],
+  commits: Commit[],
+  inherited: Episode[],
+): Problem[] {
+  const episodes = [...inherited, ...readEpisodes(repository)];
   const written = [...writtenIn(repository, episodes, commits)].filter(([, entries]) => entries.length > 0);
   if (written.length === 0) return [];
   const pushes = tips.map((tip) => ({ tip, pushed: netChange(repository, tip, reachedFrom(tip, commits)) }));
@@ -73,7 +79,7 @@ function approvedIn(repository: Repository, { hold }: Episode, since: Episode[])
   const receipts = (task ? readReceipts(task) : []).flatMap(({ repositories }) => repositories);
   const own = receipts.filter(({ base }) => base === hold.base.tree);
   const spans = [...since.flatMap(({ end }) => end?.reviewed ?? []), ...own].map(
-    ({ base, tree }): Span => [base, tree],
+    ({ base, tree }): TreePair => [base, tree],
   );
   const changes = compareTrees(repository, spans);
   return spans.flatMap((span) => changes(span) ?? []);
@@ -100,19 +106,25 @@ function carriedPaths(repository: Repository, pairs: Pair[], approved: Entry[]):
   return [...new Set(carried.map(({ pushed }) => pushed.path))];
 }
 
-function describe(repository: Repository, { hold, end }: Episode, tip: string, paths: string[]): Problem {
+function describe(repository: Repository, episode: Episode, tip: string, paths: string[]): Problem {
+  const { hold, end } = episode;
   const task = findHolder(hold.holder, repository);
   const { id } = task ?? hold.holder;
   const files =
     paths.slice(0, MAX_NAMED).join(', ') + (paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '');
-  const finish = `finish it with \`taskgate run ${id}\`, or vouch for it with \`taskgate accept ${id} --reason …\``;
-  const fix = end?.approved
-    ? 'That is an earlier state than the one approved: commit and push the rest of it too'
-    : !task
-      ? 'Its task is gone: revert the change'
-      : end
-        ? `Revert the change; or reopen the task with \`taskgate set-status ${id} planned\` and ${finish}`
-        : `Revert the change, ${finish}`;
-  const message = `Commit ${short(tip)} holds work of task ${id} that nobody approved, in ${files}. ${fix}.`;
+  const aside = hold.aside
+    ? ' Its author also committed to a branch that it then left, and no review covers that.'
+    : '';
+  const message = `Commit ${short(tip)} holds work of task ${id} that nobody approved, in ${files}. ${remedy(episode, task)}.${aside}`;
   return { kind: 'unreviewed_work', message, ...(end && { allow: `work:${end.id.slice(0, 16)}` }) };
+}
+
+function remedy({ end }: Episode, task: Task | undefined): string {
+  if (end?.approved) return 'That is an earlier state than the one approved: commit and push the rest of it too';
+  if (!task) return 'Its task is gone: revert the change';
+  const { id } = task;
+  const finish = `finish it with \`taskgate run ${id}\`, or vouch for it with \`taskgate accept ${id} --reason …\``;
+  return end
+    ? `Revert the change; or reopen the task with \`taskgate set-status ${id} planned\` and ${finish}`
+    : `Revert the change, ${finish}`;
 }

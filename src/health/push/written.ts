@@ -1,40 +1,30 @@
+import { asideOf } from '../../admission/scope.ts';
 import { worktreeOf } from '../../admission/standing.ts';
 import { emptyTree } from '../../git/diff.ts';
 import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
-import { type Commit, reachedFrom } from './commits.ts';
+import { type Commit, commitsNamed, reachedFrom } from './commits.ts';
 import { type Entry, parseRaw } from './entries.ts';
 import type { Episode } from './episodes.ts';
 import { asLines, describeObjects } from './objects.ts';
 
 /** Two trees to compare. */
-export type Span = [from: string | null, to: string | null];
+export type TreePair = [from: string | null, to: string | null];
 
 /** Every version of a file that each episode's author wrote and that could be in these commits. */
 export function writtenIn(repository: Repository, episodes: Episode[], commits: Commit[]): Map<Episode, Entry[]> {
   const outgoing = new Set(commits.map(({ id }) => id));
-  const candidates = episodes.flatMap((episode) => {
-    const { base } = episode.hold;
-    // Of approved work, only the commits of earlier rounds can hold something that was not approved.
-    const states = episode.end?.approved
-      ? episode.states.filter(({ head }) => head && outgoing.has(head))
-      : episode.states;
-    const onDisk = episode.end?.approved ? [] : states.map(({ tree }) => tree);
-    const committed = [...states.map(({ head_tree }) => head_tree), ...unrecorded(repository, episode, commits)];
-    const trees = new Set([...onDisk, ...committed.filter((tree) => tree !== base.head_tree)]);
-    for (const tree of [null, base.tree, episode.end?.approved ?? null]) trees.delete(tree);
-    return [...trees].map((tree) => ({ episode, base, tree, isCommit: !onDisk.includes(tree ?? '') }));
-  });
+  const candidates = episodes.flatMap((episode) => versionsOf(repository, episode, commits, outgoing));
   const changes = compareTrees(
     repository,
-    candidates.flatMap(({ base, tree }): Span[] => [
+    candidates.flatMap(({ base, tree }): TreePair[] => [
       [base.tree, tree],
       [base.head_tree, tree],
     ]),
   );
 
-  const written = new Map<Episode, Entry[]>();
+  const written = new Map(episodes.map((episode) => [episode, writtenAside(repository, episode)]));
   for (const { episode, base, tree, isCommit } of candidates) {
     const sinceHead = changes([base.head_tree, tree]) ?? [];
     // A commit also differs from the base by the user's uncommitted work, which it left out.
@@ -45,10 +35,40 @@ export function writtenIn(repository: Repository, episodes: Episode[], commits: 
   return written;
 }
 
+/** A tree that holds an author's work, and the state to compare it with. */
+type Version = { episode: Episode; base: Snapshot; tree: string; isCommit: boolean };
+
+function versionsOf(repository: Repository, episode: Episode, commits: Commit[], outgoing: Set<string>): Version[] {
+  const { hold, states, end } = episode;
+  const versions = new Map<string, Version>();
+  const add = (base: Snapshot, tree: string | null, isCommit: boolean): void => {
+    if (!tree || tree === base.tree || tree === end?.approved || (isCommit && tree === base.head_tree)) return;
+    const key = `${base.tree} ${tree}`;
+    if (!isCommit || !versions.has(key)) versions.set(key, { episode, base, tree, isCommit });
+  };
+  for (const { base, last } of states) {
+    if (!end?.approved) {
+      add(base, last.tree, false);
+      add(base, last.head_tree, true);
+    } else if (last.head && outgoing.has(last.head)) {
+      // Of approved work, only the commits of earlier rounds can hold something that was not approved.
+      add(hold.base, last.head_tree, true);
+    }
+  }
+  for (const tree of unrecorded(repository, episode, commits)) add(hold.base, tree, true);
+  return [...versions.values()];
+}
+
+function writtenAside(repository: Repository, { hold, end }: Episode): Entry[] {
+  const worktree = !end && worktreeOf(hold, repository);
+  const ids = worktree ? asideOf(hold, worktree) : hold.aside;
+  return commitsNamed(repository, ids ?? []).flatMap(({ entries }) => entries);
+}
+
 /** Compares many trees in one call. Null is the empty tree; a tree that `git gc` has dropped gives undefined. */
-export function compareTrees(repository: Repository, spans: Span[]): (span: Span) => Entry[] | undefined {
+export function compareTrees(repository: Repository, spans: TreePair[]): (span: TreePair) => Entry[] | undefined {
   const empty = spans.flat().includes(null) ? emptyTree(repository) : '';
-  const named = (span: Span): string[] => span.map((tree) => tree ?? empty);
+  const named = (span: TreePair): string[] => span.map((tree) => tree ?? empty);
   const stored = new Set(describeObjects(repository, [...new Set(spans.flatMap(named))]).map((tree) => tree?.id));
   const pairs = new Set(
     spans.map(named).flatMap((trees) => (trees.every((id) => stored.has(id)) ? trees.join(' ') : [])),
@@ -62,7 +82,7 @@ export function compareTrees(repository: Repository, spans: Span[]): (span: Span
 }
 
 /** The trees of commits that the ledger has not seen, because their author was, or still is, at work. */
-function unrecorded(repository: Repository, { hold, end }: Episode, commits: Commit[]): Snapshot['tree'][] {
+function unrecorded(repository: Repository, { hold, end }: Episode, commits: Commit[]): string[] {
   if (end?.approved || !(hold.scope || hold.leased)) return [];
   const worktree = !end && worktreeOf(hold, repository);
   const earlier = new Set(reachedFrom(hold.base.head, commits));

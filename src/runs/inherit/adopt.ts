@@ -11,7 +11,7 @@ import { measure, ownFilesIn } from '../../workspace/measure.ts';
 import { supervisionOf } from '../report/supervision.ts';
 import { hasEarnedCompletion, readOrExplain } from './blockers.ts';
 import { inheritLaunch } from './launch.ts';
-import { holdFrom, type OldSpan, oldSpans } from './spans.ts';
+import { holdFrom, isAllItsOwn, type OldSpan, oldSpans } from './spans.ts';
 
 /**
  * Turns what task-agent left unfinished into our own records: a hold in each repository, and an ended launch in each
@@ -42,7 +42,8 @@ async function adoptSpan(task: Task, span: OldSpan): Promise<{ hold: Hold; isRev
   const { repository, scopes } = span;
   const hold = holdFrom(task, span);
   const { head } = hold.base;
-  if (head) hold.base = { ...snapshotOfCommit(repository, head, ownFilesIn(task.root, repository)), assumed: true };
+  const assumed = isAllItsOwn(span) ? undefined : true;
+  if (head) hold.base = { ...snapshotOfCommit(repository, head, ownFilesIn(task.root, repository)), assumed };
   hold.last = measure(task.root, repository, { keep: true });
   const standing = standingOf(hold, repository);
   if (standing.kind === 'lapsed') return { hold, isReverted: standing.reason !== 'cancelled' };

@@ -6,6 +6,7 @@ import { tryGit } from '../../git/git.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { combined, type Liveness } from '../../process/identity.ts';
+import { isUnchanged, takeFingerprint, wasClean } from '../../task-agent/fingerprint.ts';
 import { type Scope, unsettledScopes } from '../../task-agent/ledger.ts';
 import { readOldRunner, scopeLiveness } from '../../task-agent/runner.ts';
 import type { Task } from '../../tasks/task.ts';
@@ -34,6 +35,15 @@ export function oldSpans(task: Task): OldSpan[] {
 /** Cancelling is the one way for a person to say that task-agent's processes, out of sight from here, are gone. */
 export function vouchedFor({ status }: Task, liveness: Liveness): Liveness {
   return status === 'cancelled' && liveness === 'unknown' ? 'dead' : liveness;
+}
+
+/** Whether it began from a bare commit and nobody else has written since, so that going back there loses nothing else. */
+export function isAllItsOwn({ repository, scopes }: OldSpan): boolean {
+  const next = [...scopes.slice(1).map(({ before }) => before), takeFingerprint(repository)];
+  return (
+    wasClean(scopes[0].before, repository) &&
+    scopes.every(({ after }, index) => after && next[index] && isUnchanged(after, next[index]))
+  );
 }
 
 /** The hold that these scopes amount to. It writes nothing. */
