@@ -4,7 +4,7 @@ import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
 import { oneLine } from '../core/text.ts';
 
-export const MAX_TEXT_BYTES = 4 * 1024 * 1024;
+const MAX_TEXT_BYTES = 4 * 1024 * 1024;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

@@ -2,7 +2,7 @@ import { timestamp } from '../core/time.ts';
 import { readRecords } from './history.ts';
 import type { TaskLocation } from './task.ts';
 
-export const LEASE_MINUTES = 30;
+const LEASE_MINUTES = 30;
 
 export type Claim = { by: string; expires_at: string };
 

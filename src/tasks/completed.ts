@@ -32,7 +32,7 @@ export async function afterCompletion(location: TaskLocation, actor: string): Pr
   }
 }
 
-export function hasOwnGates(task: Task): boolean {
+function hasOwnGates(task: Task): boolean {
   return (
     task.checks.length > 0 ||
     criteriaOf(task.body).length > 0 ||

@@ -34,7 +34,7 @@ export function numberedFolders(root: string): string[] {
   return current.sorted;
 }
 
-export function highestFirst(names: string[]): string[] {
+function highestFirst(names: string[]): string[] {
   // The listing is nearly in order already, which reversing keeps and the sort makes use of.
   return names
     .toReversed()

@@ -7,7 +7,7 @@ import { parse } from '../core/schema.ts';
 import { withPlainSpaces } from '../core/text.ts';
 import { isAbsent, readText } from '../store/read.ts';
 import { readCache, versionOf, writeCache } from './cache.ts';
-import { SETTINGS_FILE } from './own-files.ts';
+import { SETTINGS_FILE, STATE_DIR } from './own-files.ts';
 import { SettingsFile } from './settings-schema.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -37,7 +37,8 @@ function writtenSettings(root: string): unknown {
   if (json === undefined) {
     const text = readText(path, MAX_SETTINGS_BYTES);
     json = text ? yamlAsJson(text, path) : 'null';
-    if (version) writeCache(root, 'settings', `${version}`, json);
+    // A dry run leaves no folder behind for this alone.
+    if (version && !isAbsent(join(root, STATE_DIR))) writeCache(root, 'settings', `${version}`, json);
   }
   // A key with nothing after it, as when its list is commented out, is not set.
   return JSON.parse(json, (_key, value) => value ?? undefined);

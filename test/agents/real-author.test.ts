@@ -136,7 +136,7 @@ describeWith(['bubblewrap'], 'a real author', () => {
       expect(readdirSync(repo.dir).sort()).toEqual(['.git', 'README.md', 'started']);
 
       const second = await drive(box, vendor, { repos: [repo], session: killed.session }).done;
-      expect(second.conclusion, second.log).toEqual(expect.objectContaining({ ok: true }));
+      expect(second.conclusion.ok, JSON.stringify([second.conclusion, second.log, second.stderr])).toBe(true);
       expect(second.session?.id).toBe(killed.session?.id);
       expect(model.shown(1).match(/Do the task\./g)).toHaveLength(2);
       expect(['resumed', '.git/hooks/pre-commit'].filter((path) => existsSync(repo.path(path)))).toEqual(['resumed']);

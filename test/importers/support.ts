@@ -19,7 +19,7 @@ export function importer(files = {}) {
 }
 
 /** The tasks in order of number, as they read from disk. */
-export function tasksIn(root: string) {
+function tasksIn(root: string) {
   return allRows({ root })
     .toReversed()
     .map(({ slug }) => {

@@ -11,7 +11,7 @@ test('settings with a BOM, CRLF, tabs, no-break spaces and capitals read as clea
 });
 
 test('cached settings give way to an edit of the same length', async () => {
-  const folder = scratch().folder('w', { 'taskgate.yaml': 'checks: [one]\nwritable:\n' });
+  const folder = scratch().folder('w', { 'taskgate.yaml': 'checks: [one]\nwritable:\n', '.state/.gitignore': '*' });
   const checks = () => readSettings({ root: folder.dir }).checks;
   await expect.poll(() => checks() && existsSync(folder.path('.state/settings'))).toBe(true);
   expect(checks()).toEqual(['one']);

@@ -46,7 +46,7 @@ export const list = defineOperation({
   },
 });
 
-export function reportProblems(rows: Listed[], { report }: Context): void {
+function reportProblems(rows: Listed[], { report }: Context): void {
   for (const { problem } of rows) if (problem) report?.({ kind: 'event', text: `warning: ${problem}` });
   const twin = rows.find(({ id }, index) => rows[index + 1]?.id === id);
   if (twin)

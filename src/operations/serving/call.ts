@@ -12,7 +12,7 @@ import { requireOwnRepository } from './repositories.ts';
 import { strings } from './subject.ts';
 
 /** MCP clients give up on a call after a minute. */
-export const MAX_WAIT_SECONDS = 50;
+const MAX_WAIT_SECONDS = 50;
 
 /** It reads whichever file taskgate.yaml names. */
 const READS_BY_SETTINGS = ['prompt_get'];
