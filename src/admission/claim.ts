@@ -71,18 +71,25 @@ function decide(holds: Hold[], repository: Repository, claim: Claim): LedgerEntr
   const hold = own ?? newHold(repository, claim);
   // No run of ours recorded what an outside author has written since.
   const last = own?.leased ? measure(task.root, repository, { keep: true, known: own.last }) : hold.last;
-  return { record: 'claimed', task: holder, holds: [{ ...hold, holder, claimant, last, leased: claim.leased }] };
+  return {
+    record: 'claimed',
+    task: holder,
+    holds: [{ ...hold, ...placeOf(repository), holder, claimant, last, leased: claim.leased }],
+  };
 }
 
 function newHold(repository: Repository, { task, earlierWork, landingOn }: Claim): Omit<Hold, 'holder' | 'claimant'> {
   const now = landingOn ?? measure(task.root, repository, { keep: true });
-  const worktree = relative(repository.common_dir, repository.worktree);
   return {
-    worktree,
+    ...placeOf(repository),
     since: timestamp(),
     ...(earlierWork?.(repository, now) ?? { base: now, last: now }),
     run_ids: [],
     scope: null,
     landing: landingOn && true,
   };
+}
+
+function placeOf({ common_dir, worktree, git_dir }: Repository): Pick<Hold, 'worktree' | 'git_dir'> {
+  return { worktree: relative(common_dir, worktree), git_dir: relative(common_dir, git_dir) };
 }

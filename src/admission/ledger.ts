@@ -16,6 +16,8 @@ export const Hold = z.lazy(() =>
     holder: Holder,
     /** Relative to the common git directory, so that the hold survives a move. */
     worktree: z.string(),
+    /** Likewise. A linked worktree keeps this one when it is moved by itself. */
+    git_dir: z.optional(z.string()),
     since: z.string(),
     ...Trail.shape,
     /** The runs that changed something. */

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { isBackAt, type Snapshot } from '../git/snapshot.ts';
 import { combined, liveness } from '../process/identity.ts';
@@ -45,7 +45,8 @@ export function emptyReason(hold: Hold): ReleaseReason {
 /** The checkout that the hold was taken in, which may be another linked worktree. Undefined if it was removed. */
 export function worktreeOf(hold: Hold, repository: Repository): Repository | undefined {
   const path = resolve(repository.common_dir, hold.worktree);
-  if (path === repository.worktree) return repository;
+  if (path === repository.worktree || hold.git_dir === relative(repository.common_dir, repository.git_dir))
+    return repository;
   const found = findRepository(path);
   return found?.worktree === path && found.common_dir === repository.common_dir ? found : undefined;
 }

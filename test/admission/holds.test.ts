@@ -79,3 +79,24 @@ test('a hold survives a move of the repository, and one whose task was deleted c
   await moved.taskgate('abandon', '--repo', '.', '--reason', 'Deleted');
   expect(await moved.json('admission', '2')).toMatchObject({ admitted: true });
 });
+
+test('a task goes on in its moved worktree, with its work still under review', async () => {
+  const repo = scripted();
+  repo.git('worktree', 'add', '-q', '../linked');
+  await repo.taskgate('add', 'First');
+  await repo.taskgate('author', '1', '--foreground', '--repo', '../linked');
+  repo.git('worktree', 'move', '../linked', '../moved');
+  expect((await repo.json('run', '1')).message).toContain('--repo');
+  expect(await repo.json('run', '1', '--repo', '../moved')).toMatchObject({ status: 'completed', files_changed: 1 });
+});
+
+test('a task can be cancelled, and its revert printed, though one of its repositories is gone', async () => {
+  const repo = scripted({ author: `${WRITES}; echo more > ../repo/work.txt` });
+  const other = repo.area.repository('other');
+  await repo.taskgate('add', 'First');
+  await repo.taskgate('author', '1', '--foreground', '--repo', other.dir, '--repo', '.');
+  repo.sh('rm -rf ../other');
+  expect((await repo.json('accept', '1', '--reason', 'Fine')).error_code).toBe('repository_not_found');
+  repo.sh(revertIn((await repo.taskgate('set-status', '1', 'cancelled')).stderr));
+  expect(repo.git('status', '--porcelain')).toBe('');
+});

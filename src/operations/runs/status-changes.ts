@@ -51,7 +51,7 @@ export async function recordCancellation(task: Task, context: Context): Promise<
   const stopped = readLaunch(task);
   if (!stopped || stopped.ending?.status === 'completed') return;
   if (stopped.ending?.status !== 'cancelled')
-    await settle(task, stopped, { actor: context.actor, ending: () => CANCELLED });
+    await settle(task, stopped, { actor: context.actor, givingUp: true, ending: () => CANCELLED });
   for (const text of leftBehind(task)) context.report?.({ kind: 'event', text });
 }
 

@@ -8,16 +8,24 @@ import { wasLaunchedElsewhere } from '../records/runner-file.ts';
 
 /** Where a task's work lies. Its last launch says, unless those folders have since been moved or copied. */
 export function repositoriesOf(task: Task, launch: Launch | undefined): Repository[] {
-  const launched = launch?.plan.repositories;
+  return launchedInPlace(task, launch) ?? task.repos.map(requireRepository);
+}
+
+/** The same, with a gap for each that is gone. */
+export function remainingRepositories(task: Task, launch: Launch): (Repository | undefined)[] {
+  return launchedInPlace(task, launch) ?? task.repos.map(findRepository);
+}
+
+function launchedInPlace(task: Task, launch: Launch | undefined): Repository[] | undefined {
   const isInPlace = ({ git_dir, worktree }: Repository): boolean =>
     existsSync(git_dir) && existsSync(worktree) && (task.repos.includes(worktree) || !wasLaunchedElsewhere(task));
-  if (launched?.every(isInPlace)) return launched;
-  return launch?.plan.isolation ? [] : task.repos.map(requireRepository);
+  if (launch?.plan.repositories.every(isInPlace)) return launch.plan.repositories;
+  return launch?.plan.isolation ? [] : undefined;
 }
 
 /**
  * Those named, else the task's own, else the current one. Unfinished work keeps the repositories that it has, in their
- * order, so that no part of it can be left out of the review.
+ * order, so that no part of it can be left out of the review. Only one that is gone gives way to those named.
  */
 export function chooseRepositories(
   named: string[],
@@ -25,7 +33,7 @@ export function chooseRepositories(
   task: Task | undefined,
   unfinished: Launch | undefined,
 ): Repository[] {
-  const kept = task && unfinished ? repositoriesOf(task, unfinished) : [];
+  const kept = task && unfinished ? remainingRepositories(task, unfinished).flatMap((found) => found ?? []) : [];
   const wanted = (named.length > 0 ? named.map((dir) => resolve(cwd, dir)) : (task?.repos ?? [])).map(
     requireRepository,
   );

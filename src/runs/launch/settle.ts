@@ -10,19 +10,27 @@ import { adoptRun, unfinishedRun } from '../watch/adopt.ts';
 import { endingWith } from '../watch/drive.ts';
 import type { Owner } from '../watch/owner.ts';
 import { takeToSettle } from '../watch/take.ts';
-import { repositoriesOf } from './repositories.ts';
+import { remainingRepositories, repositoriesOf } from './repositories.ts';
 
 export type Settlement = {
   actor: string;
   /** A person's reason for holding that the processes which cannot be seen from here are gone. */
   vouched?: string;
+  /** It completes nothing, so it can do without a repository that is gone. */
+  givingUp?: boolean;
   ending(owner: Owner, look: () => Work): Ending | Promise<Ending>;
 };
 
 /** With no watcher alive: stops and finalises any run that was left, then ends the launch. It starts nothing. */
-export async function settle(task: Task, previous: Launch, { actor, vouched, ending }: Settlement): Promise<void> {
-  const repositories = repositoriesOf(task, previous);
-  const owner = await takeToSettle(task, { ...previous, plan: { ...previous.plan, repositories } }, actor);
+export async function settle(
+  task: Task,
+  previous: Launch,
+  { actor, vouched, givingUp, ending }: Settlement,
+): Promise<void> {
+  const places = givingUp ? remainingRepositories(task, previous) : repositoriesOf(task, previous);
+  const repositories = places.flatMap((found) => found ?? []);
+  const bases = previous.bases.filter((_, index) => places[index] || previous.plan.isolation);
+  const owner = await takeToSettle(task, { ...previous, bases, plan: { ...previous.plan, repositories } }, actor);
   owner.vouched = vouched !== undefined;
   owner.stop();
   await endingWith(owner, async () => {

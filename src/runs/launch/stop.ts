@@ -22,7 +22,7 @@ export async function stopRun(task: Task, actor: string): Promise<boolean> {
   if (wasWatched) await dismissWatcher(task, launch);
   const left = assertIdle(task);
   if (!left || (left.ending && !unfinishedRun(task))) return wasWatched;
-  await settle(task, left, { actor, ending: () => blocked('stopped', 'Stopped on request.') });
+  await settle(task, left, { actor, givingUp: true, ending: () => blocked('stopped', 'Stopped on request.') });
   return true;
 }
 

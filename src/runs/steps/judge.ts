@@ -90,14 +90,8 @@ export function judgeReview(
 /** Only commits made during an author's run count, and only until a later one undoes them. */
 export function ownFilesCommitted({ owner, run, earlier, after }: Judged): string[] {
   const previous = earlier.at(-1)?.own_files_committed ?? [];
-  if (run.kind !== 'author')
-    return run.heads.join() ===
-      earlier
-        .at(-1)
-        ?.after.map(({ head }) => head)
-        .join()
-      ? previous
-      : [];
+  const headsLeft = earlier.at(-1)?.after.map(({ head }) => head);
+  if (run.kind !== 'author') return run.heads.join() === headsLeft?.join() ? previous : [];
   return owner.launch.plan.repositories.flatMap((repository, index) => {
     const changedSince = (from: string | null | undefined): string[] =>
       changesBetween(repository, from ?? null, after[index]?.head ?? null).map(({ path }) => path);

@@ -29,7 +29,7 @@ export function howItEnded(owner: Owner, { run, exited }: Running, { reader, hal
   if (halt && (!answered || halt.detail === 'processes_survived')) return ended({ kind: 'halted', ...halt });
 
   const wasKilled = exitCode === null || exitCode > 128;
-  const brokeOff = run.agent && run.agent.kind !== 'command' ? true : wasKilled;
+  const brokeOff = wasKilled || (!!run.agent && run.agent.kind !== 'command');
   if (!answered && !failure) {
     if (!exited && brokeOff) return ended({ kind: 'interrupted', began: true });
     if (exitCode === null) {
