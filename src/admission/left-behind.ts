@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { changesIfStored, hasObject } from '../git/diff.ts';
 import type { Repository } from '../git/repository.ts';
@@ -22,7 +23,15 @@ export function leftBehindBy(task: Task, repository: Repository): Release | unde
 }
 
 /** A task that lost its hold, by a cancellation or a `git stash` say, is reviewed on all its work if that is here again. */
-export function resumedTrail(task: Task, repository: Repository, now: Snapshot): Trail | undefined {
+export function resumedTrail(
+  task: Task,
+  repository: Repository,
+  now: Snapshot,
+  launchBase: Snapshot | undefined,
+): Trail | undefined {
+  // The ledger was deleted, so only the task's last launch tells where its work began.
+  if (launchBase && !existsSync(ledgerPath(repository)) && hasObject(repository, launchBase.tree))
+    return { base: { ...launchBase, assumed: true }, last: now };
   const left = leftBehindBy(task, repository);
   if (!left || !hasObject(repository, left.base.tree)) return undefined;
   const changed = (from: Snapshot, to: Snapshot): string[] =>

@@ -100,3 +100,16 @@ test('a task can be cancelled, and its revert printed, though one of its reposit
   repo.sh(revertIn((await repo.taskgate('set-status', '1', 'cancelled')).stderr));
   expect(repo.git('status', '--porcelain')).toBe('');
 });
+
+test("deleting a task's records does not let it complete unreviewed", async () => {
+  const repo = await held();
+  repo.sh('rm -r tasks/001-*/reviews');
+  expect(await repo.json('set-status', '1', 'completed')).toMatchObject({ error_code: 'gates_not_passed' });
+  expect(await repo.json('run', '1')).toMatchObject({ status: 'completed', files_changed: 1 });
+});
+
+test('deleting the ledger does not leave the reviewer an empty diff', async () => {
+  const repo = await held();
+  repo.sh('rm -r .git/taskgate');
+  expect(await repo.json('review', '1', '--foreground')).toMatchObject({ status: 'completed', files_changed: 1 });
+});

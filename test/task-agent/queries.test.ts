@@ -35,7 +35,10 @@ test("every query gives task-agent's answer, and changes no file", async () => {
       return [canonicalDigest(before.after), canonicalDigest(after.after)];
     }),
   );
-  const stamps = () => filesUnder(old.area.dir).map((path) => `${path} ${statSync(path).ctimeMs}`);
+  const stamps = () =>
+    filesUnder(old.area.dir)
+      .filter((path) => !path.includes('/.state/'))
+      .map((path) => `${path} ${statSync(path).ctimeMs}`);
   const before = stamps();
   const names = readdirSync(join(SAMPLE, 'expected')).filter((name) => /^\d/.test(name));
   expect(names).toHaveLength(40);

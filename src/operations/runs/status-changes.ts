@@ -1,8 +1,11 @@
 import { leftBehindBy } from '../../admission/left-behind.ts';
 import { revertCommand } from '../../admission/revert.ts';
+import { holdOf } from '../../admission/scope.ts';
+import { standingOf } from '../../admission/standing.ts';
 import { failingGates, type Gate, listGates } from '../../completion/gates.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
+import { findRepository } from '../../git/repository.ts';
 import { isBackAt } from '../../git/snapshot.ts';
 import { askApplication } from '../../runs/extensions/completion.ts';
 import { adoptOldWork } from '../../runs/inherit/adopt.ts';
@@ -24,6 +27,17 @@ export function assertGatesPass(task: Task): void {
   const { work, gates } = inspect(task);
   // A launch that never started an author left nothing to judge.
   if (gates.length > 0 && (work.binding || gates[0]?.gate === 'run_unfinished')) throw gatesRefusal(task, gates);
+  if (!work.binding && task.repos.some((dir) => hasUnreviewedWork(task, dir))) {
+    const reason =
+      "The repository's ledger has work of this task that nobody reviewed, and the task's records are missing.";
+    throw gatesRefusal(task, [{ gate: 'review_not_approved', reason }]);
+  }
+}
+
+function hasUnreviewedWork(task: Task, dir: string): boolean {
+  const repository = findRepository(dir);
+  const hold = repository && holdOf(repository, task);
+  return !!hold && standingOf(hold, repository).kind === 'unreviewed';
 }
 
 /** A status is only a word until the receipt is written and the repositories are released. */

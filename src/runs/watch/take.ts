@@ -88,8 +88,9 @@ async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined
   if (plan.isolation) return last?.plan.isolation ? last.bases : [];
   if (!writes(plan)) return repositories.map((repository) => measure(task.root, repository, { keep: true }));
   const earlierWork = (repository: Repository, now: Snapshot): Trail | undefined => {
-    if (!outside_author?.base) return last && resumedTrail(task, repository, now);
-    return { base: snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository)), last: now };
+    if (outside_author?.base)
+      return { base: snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository)), last: now };
+    return last && resumedTrail(task, repository, now, last.bases[repositories.indexOf(repository)]);
   };
   const adopting = unfinishedRun(task)?.run_id;
   const claim = { task, claimant: identify(process.pid), adopting, earlierWork, leased: !!outside_author };
