@@ -1,5 +1,6 @@
 import { Argument, type Command, Option } from 'commander';
 import * as z from 'zod/mini';
+import { TaskgateError } from '../core/errors.ts';
 import type { CommandSpec } from './command.ts';
 
 type Schema = z.core.$ZodType;
@@ -47,6 +48,20 @@ export function declareFields(command: Command, spec: CommandSpec, input: z.ZodM
     const typed = [...readers].map(([field, read]) => [field, convert(shape[field] as Schema, read())]);
     return { ...Object.fromEntries(typed.filter(([, value]) => value !== undefined)), ...spec.fixed };
   };
+}
+
+/** An operation's error names its input fields. At a terminal they are known by their flags. */
+export function inFlagTerms(error: unknown, command: Command, spec: CommandSpec): unknown {
+  if (!(error instanceof TaskgateError) || !error.message.startsWith('Invalid input: ')) return error;
+  const message = error.message.replace(
+    /(?<=^Invalid input: |; )(\w+)(?:\.\d+)?: (?:Invalid \w+: )?/g,
+    (whole, field) => {
+      const named = (spec.flags as Record<string, string> | undefined)?.[field] ?? `--${field.replaceAll('_', '-')}`;
+      const option = command.options.find(({ long }) => long && named.split(/[ ,]/).includes(long));
+      return option ? `${option.flags}: ` : whole;
+    },
+  );
+  return new TaskgateError(error.code, message, error.details);
 }
 
 function flagFor(field: string, schema: Schema): string {

@@ -5,7 +5,7 @@ import type { CommandSpec } from './command.ts';
 import { commandGroups } from './commands/index.ts';
 import { servers } from './commands/servers.ts';
 import { cliContext } from './context.ts';
-import { declareFields } from './fields.ts';
+import { declareFields, inFlagTerms } from './fields.ts';
 import { printJson, printText, STDOUT } from './output.ts';
 import { clearProgress, showProgress } from './progress.ts';
 
@@ -65,7 +65,9 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
     // For `pre-push`, --remote names one of git's remotes and no server.
     const own = 'remote' in operation.input.shape ? { remote: options.remote } : undefined;
     const server = own ? undefined : options.remote;
-    const output = await call(spec.operation, { ...readInput(), ...own }, context, server).finally(clearProgress);
+    const output = await call(spec.operation, { ...readInput(), ...own }, context, server)
+      .catch((error) => Promise.reject(options.json ? error : inFlagTerms(error, command, spec)))
+      .finally(clearProgress);
     if (spec.failed?.(output, options)) process.exitCode = 1;
     if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
     else printText(STDOUT, (await spec.view())(output, options));

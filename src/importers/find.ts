@@ -20,6 +20,8 @@ const USUAL_PLACES = [
   '.tasks',
   '.claude/tasks',
 ];
+/** A backlog in one of these is a sample or someone else's, and an import cannot be undone. */
+const NOT_SEARCHED = /^(\.|(node_modules|vendor|_*(tests?|fixtures)_*|testdata|spec|examples?)$)/i;
 const MAX_DEPTH = 4;
 const MAX_FOLDERS = 2000;
 
@@ -81,7 +83,7 @@ function onlyList(dir: string): Source[] {
 
 function subfolders(dir: string): string[] {
   return readdirSync(dir, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+    .filter((entry) => entry.isDirectory() && !NOT_SEARCHED.test(entry.name))
     .map(({ name }) => join(dir, name))
     .sort(naturally);
 }

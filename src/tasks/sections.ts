@@ -1,6 +1,8 @@
 export const CRITERIA = 'Acceptance Criteria';
 
 const HEADING = /^ {0,3}(#{1,2})[ \t]+(.*)$/;
+const LOOSE_HEADING = /^(#{1,6}[ \t].*|(\*\*|__).*\2:?|\w[\w ]{0,40}:)[ \t]*$/;
+const UNDERLINE = /^(={3,}|-{3,})[ \t]*$/;
 const BULLET = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]?\](?:\s+|$))?(.*)$/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
 
@@ -35,7 +37,7 @@ export function bullets(text: string): string[] {
 
 /** Criteria that were written as prose count as one. */
 export function criteriaOf(body: string): string[] {
-  const text = sectionText(body, CRITERIA) ?? '';
+  const text = sectionText(body, CRITERIA) ?? looselyHeaded(body, CRITERIA) ?? '';
   if (text.split('\n').some((line) => BULLET.test(line))) return bullets(text);
   const prose = text
     .replace(/<!--.*?(-->|$)/gs, '')
@@ -79,18 +81,35 @@ export function singleLine(text: string): string {
 
 function spans(lines: string[], heading: string): { start: number; end: number }[] {
   const fenced = fencedLines(lines);
-  const name = (text = ''): string =>
-    text
-      .replace(/[\s#*:_]+/g, ' ')
-      .trim()
-      .toLowerCase();
   const headings = lines.flatMap((line, start) => {
     const match = fenced[start] ? null : HEADING.exec(line);
-    return match ? [{ start, wanted: match[1] === '##' && name(match[2]) === name(heading) }] : [];
+    return match ? [{ start, wanted: match[1] === '##' && nameOf(match[2]) === nameOf(heading) }] : [];
   });
   return headings.flatMap(({ start, wanted }, index) =>
     wanted ? [{ start, end: headings[index + 1]?.start ?? lines.length }] : [],
   );
+}
+
+/** The text under a heading of another level, a bold line, a label or an underlined line, up to the next of any. */
+function looselyHeaded(body: string, heading: string): string | undefined {
+  if (!body.toLowerCase().includes(heading.toLowerCase())) return undefined;
+  const lines = body.split('\n');
+  const fenced = fencedLines(lines);
+  const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
+  const isHeading = (line: string, index: number): boolean =>
+    !fenced[index] && !BULLET.test(line) && (LOOSE_HEADING.test(line) || (/^\S/.test(line) && isUnderlined(index)));
+  const start = lines.findIndex((line, index) => isHeading(line, index) && nameOf(line) === nameOf(heading));
+  if (start < 0) return undefined;
+  const first = start + (isUnderlined(start) ? 2 : 1);
+  const end = lines.findIndex((line, index) => index >= first && isHeading(line, index));
+  return lines.slice(first, end < 0 ? undefined : end).join('\n');
+}
+
+function nameOf(heading = ''): string {
+  return heading
+    .replace(/[\s#*:_]+/g, ' ')
+    .trim()
+    .toLowerCase();
 }
 
 /** A fence that is never closed is no fence, or one stray line would hide every later gate. */

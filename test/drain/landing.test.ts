@@ -32,6 +32,17 @@ test('a clean merge lands on the approval, and the receipt and trailers name bot
   expect(repo.ledger().at(-1)).toMatchObject({ record: 'completion_accepted', receipt });
 });
 
+test("a merged task's summary does not list the other task's files as deleted", async () => {
+  const repo = await backlog([[], []]);
+  await repo.taskgate('drain', '--land', 'manual');
+  await repo.taskgate('land', '1');
+  repo.write({ 't2.txt': 'In the way.\n' });
+  const own = [{ status: 'A', path: 't2.txt' }];
+  expect(await repo.json('land', '2')).toMatchObject({ status_detail: 'awaiting_landing', changes: own });
+  repo.sh('rm t2.txt');
+  expect(await repo.json('land', '2')).toMatchObject({ status: 'completed', changes: own });
+});
+
 test('two tasks that are green alone and red together: the second is reworked and reviewed again', async () => {
   const repo = await backlog([[], []], {
     author: [both(`touch "lock-$TASKGATE_TASK"`), 'grep -q "merged with what other tasks landed" && mv lock-2 key-2'],

@@ -73,3 +73,9 @@ test('an empty item and the subtasks of a broken task are named, and pasted cont
     { folder: '001-green', body: expect.stringContaining('## Details\nOne\nTwo\n') },
   ]);
 });
+
+test("a project's test data is not imported as its backlog, unless it is named", async () => {
+  const space = importer({ 'shop/test/fixtures/issues.jsonl': beads({ 'a-1': [] }) });
+  expect((await space.taskgate('import', 'shop')).stderr).toContain('Found no tasks');
+  expect((await space.taskgate('import', 'shop/test/fixtures')).stdout).toContain('Imported 1 task');
+});

@@ -11,6 +11,12 @@ test('criteria are read in any case, with continuation lines, and without checkb
 test.each([
   ['## Acceptance Criteria\nIt loads\nquickly.', ['It loads quickly.']],
   ['## Acceptance Criteria\n- none', []],
+  ['## Summary\nText\n### Acceptance criteria\n- one\n- two\n### Notes\n- no', ['one', 'two']],
+  ['**Acceptance criteria:**\n\n- one\n\n**Out of scope**\n- no', ['one']],
+  ['Acceptance criteria\n-----\n- one\n\nNotes\n=====\n- no', ['one']],
+  ['Acceptance criteria:\n1. one\nNotes:\n- no', ['one']],
+  ['# Acceptance criteria\n\n## Summary\n- no', []],
+  ['### Acceptance criteria\n- old\n## Acceptance Criteria\n- new', ['new']],
   ['```\n## Acceptance Criteria\n- after a stray fence', ['after a stray fence']],
 ])('%j gives its criteria', (body, criteria) => {
   expect(criteriaOf(body)).toEqual(criteria);

@@ -40,7 +40,7 @@ export const reviewerModel = optional(filled(200), "the reviewer's model");
 
 export const authoring = {
   ...where,
-  runner: optional(filled(200), 'the authoring agent (default: the calling agent, else codex)'),
+  runner: optional(filled(200), 'the authoring agent (default: the author setting, else the caller, else codex)'),
   model: optional(filled(200), "the author's model"),
   ...reviewerChoice,
   reviewer_model: reviewerModel,

@@ -16,9 +16,9 @@ export const run = defineOperation({
   input: z.strictObject({
     task: described(z.union([filled(), z.int()]), "a task's number, folder, path or uid; or the title of a new task"),
     ...authoring,
-    ...extensionInputs,
     isolate: optional(z.boolean(), 'work in a private checkout, and land the result on the current branch'),
     detach: optional(z.boolean(), 'return once it is under way'),
+    ...extensionInputs,
   }),
   output: Launched,
   async run({ task: wanted, detach, isolate, ...options }, context) {

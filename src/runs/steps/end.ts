@@ -56,7 +56,7 @@ export async function endLaunch(owner: Owner, wanted: Ending): Promise<void> {
   const outage = outageBehind(ending, last);
   if (outage) trace(task, await (await import('../../review/outage.ts')).fileOutage(task, outage, plan.actor));
   announceEnding(owner, ending, receipt?.receipt_id);
-  const changes = changesOf(launch, receipt?.subject.trees ?? last?.after.map(({ tree }) => tree) ?? []);
+  const changes = changesOf(launch, receipt?.repositories ?? last?.after ?? []);
   await updateRunnerFile(task, {
     finished_at: timestamp(),
     exit_code,
@@ -68,9 +68,12 @@ export async function endLaunch(owner: Owner, wanted: Ending): Promise<void> {
   });
 }
 
-function changesOf({ plan, bases }: Launch, trees: string[]): Change[] {
+function changesOf({ plan, bases, landing }: Launch, ends: { tree: string }[]): Change[] {
   return plan.repositories.flatMap((repository, index) => {
-    const [base, tree] = [bases[index]?.tree, trees[index]];
+    const base = bases[index]?.tree;
+    const seen = ends[index]?.tree;
+    // A merge moves the base, so the tree must be the merged one too.
+    const tree = landing?.carried && seen === landing.carried.reviewed_tree ? landing.carried.tree : seen;
     if (!base || !tree) return [];
     const prefix = plan.repositories.length > 1 ? `${repository.worktree}/` : '';
     return changesIfStored(repository, base, tree).map(({ status, path }) => ({ status, path: prefix + path }));
