@@ -108,6 +108,14 @@ test("deleting a task's records does not let it complete unreviewed", async () =
   expect(await repo.json('run', '1')).toMatchObject({ status: 'completed', files_changed: 1 });
 });
 
+test('nor does deleting all of them, while a task that never ran completes by hand', async () => {
+  const repo = await held();
+  repo.sh('rm -r tasks/001-*/reviews tasks/001-*/.runner');
+  expect(await repo.json('set-status', '1', 'completed')).toMatchObject({ error_code: 'gates_not_passed' });
+  const { id } = await repo.json('add', 'By hand', '--repo', '.');
+  expect(await repo.json('set-status', `${id}`, 'completed')).toMatchObject({ status: 'completed' });
+});
+
 test('deleting the ledger does not leave the reviewer an empty diff', async () => {
   const repo = await held();
   repo.sh('rm -r .git/taskgate');

@@ -170,6 +170,18 @@ test('a drain says that another is running, and which uncommitted files its task
   await repo.taskgate('drain-stop');
 });
 
+test("drain-stop in a copy of the workspace leaves the original's drain alone", async () => {
+  const repo = await backlog([[]], { author: `${OWN_FILE}; await go` });
+  await repo.taskgate('drain', '--detach');
+  const author = await repo.reached('author-1');
+  repo.sh(
+    'mkdir -p ../copy/.state/drains && cp taskgate.yaml ../copy && cp .state/drains/*.json ../copy/.state/drains',
+  );
+  expect(await repo.area.folder('copy').json('drain-stop')).toMatchObject({ error_code: 'supervision_unknown' });
+  expect(isAlive(author)).toBe(true);
+  expect((await repo.json('drain-stop')).drains[0].state).toBe('stopped');
+});
+
 test('one budget covers the whole drain and acts in mid-run', async () => {
   const repo = await backlog([[], [], []], { author: `${OWN_FILE}; await go` });
   expect(await repo.json('drain', '--max-time', '1s')).toMatchObject({ state: 'budget_spent', succeeded: false });

@@ -68,8 +68,12 @@ export const DrainRecord = z.object({
 });
 export type DrainRecord = z.output<typeof DrainRecord>;
 
+export function drainsDir(root: string): string {
+  return join(root, STATE_DIR, 'drains');
+}
+
 export function drainFile(root: string, id: string, kind: 'json' | 'events' | 'control'): string {
-  return join(root, STATE_DIR, 'drains', `${id}.${kind}`);
+  return join(drainsDir(root), `${id}.${kind}`);
 }
 
 export function readDrain(root: string, id: string): DrainRecord | undefined {
@@ -80,7 +84,7 @@ export function readDrain(root: string, id: string): DrainRecord | undefined {
 
 /** Oldest first. */
 export function readDrains(root: string): DrainRecord[] {
-  const names = unlessMissing(() => readdirSync(join(root, STATE_DIR, 'drains'))) ?? [];
+  const names = unlessMissing(() => readdirSync(drainsDir(root))) ?? [];
   const drains = names
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => readDrain(root, name.slice(0, -5)) ?? []);

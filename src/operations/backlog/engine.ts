@@ -7,7 +7,8 @@ import type { Context } from '../operation.ts';
 
 /** Called before any change to `completed`. */
 export async function assertMayComplete(task: Task): Promise<void> {
-  if (wasLaunched(task)) (await import('../runs/status-changes.ts')).assertGatesPass(task);
+  // A repository's ledger still knows of work whose records were deleted.
+  if (wasLaunched(task) || task.repos.length > 0) (await import('../runs/status-changes.ts')).assertGatesPass(task);
 }
 
 /** Called after a change to `completed` or `cancelled`. Lines for the user go to `context.report`. */

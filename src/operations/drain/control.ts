@@ -4,8 +4,9 @@ import { TaskgateError } from '../../core/errors.ts';
 import { described, optional } from '../../core/schema.ts';
 import { askDrain } from '../../drain/control.ts';
 import { followDrain } from '../../drain/report/follow.ts';
-import { type DrainRecord, drainLiveness, readDrain, readDrains } from '../../drain/report/record.ts';
+import { type DrainRecord, drainLiveness, drainsDir, readDrain, readDrains } from '../../drain/report/record.ts';
 import { liveness } from '../../process/identity.ts';
+import { isStranger, strangerError } from '../../process/stranger.ts';
 import { signal } from '../../process/terminate.ts';
 import { stopRun } from '../../runs/launch/stop.ts';
 import { type Supervision, supervisionOf } from '../../runs/report/supervision.ts';
@@ -50,6 +51,8 @@ export const stop = defineOperation({
       input.drain,
       (record) => drainLiveness(record) === 'alive' || (record.ended_ms === null && hasOrphans(record)),
     );
+    const stranger = chosen.find(({ supervisor }) => isStranger(supervisor, drainsDir(root)));
+    if (stranger && drainLiveness(stranger) === 'alive') throw strangerError(stranger.supervisor, drainsDir(root));
     for (const { id } of chosen) askDrain(root, id, { stop: true });
     for (const record of chosen) await untilGone(root, record);
 
