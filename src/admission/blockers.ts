@@ -72,7 +72,7 @@ export function blockerFrom(
     task,
     reason: own ? 'unresolved_own_write_scope' : 'unreviewed_overlapping_write',
     detail: [`${who}, with a change that is not approved. To free it:`, ...ways].join('\n  - '),
-    write_result_digest: fingerprintOf(standing.now ?? hold.last),
+    write_result_digest: fingerprintOf(standing.result),
   };
 }
 

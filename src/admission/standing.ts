@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path';
 import { findRepository, type Repository } from '../git/repository.ts';
 import { isBackAt, type Snapshot } from '../git/snapshot.ts';
+import { hasWitness } from '../git/witness.ts';
 import { combined, liveness } from '../process/identity.ts';
 import { treeLiveness } from '../process/tree.ts';
 import { isUnchanged, takeFingerprint } from '../task-agent/fingerprint.ts';
@@ -15,7 +16,7 @@ export type ReleaseReason = 'no_change' | 'reverted' | 'cancelled' | 'abandoned'
 export type Standing =
   | { kind: 'writing'; liveness: 'alive' | 'unknown' }
   | { kind: 'claimed'; claim: Claim }
-  | { kind: 'unreviewed'; now: Snapshot | undefined }
+  | { kind: 'unreviewed'; result: Snapshot }
   | { kind: 'lapsed'; reason: ReleaseReason };
 
 /** Judged from the kernel and the files. The holder's status counts only when it says cancelled. */
@@ -31,11 +32,15 @@ export function standingOf(hold: Hold, repository: Repository): Standing {
   const claim = hold.leased && task && liveClaim(task, task.claimed_by);
   if (claim) return { kind: 'claimed', claim };
   const worktree = worktreeOf(hold, repository);
-  const now = worktree && measure(workspaceOf(hold.holder, repository), worktree, { keep: false, known: hold.last });
   const old = hold.inherited_from;
-  const isBack =
-    now && (isBackAt(hold.base, now) || (old?.head === now.head && isUnchanged(old, takeFingerprint(worktree))));
-  return isBack ? { kind: 'lapsed', reason: emptyReason(hold) } : { kind: 'unreviewed', now };
+  // No run of ours recorded what task-agent's author, or an outside one, has left.
+  const isRecorded = !old && !hold.leased;
+  if (!worktree || (isRecorded && hasWitness(worktree, hold.base.tree, hold.last.tree)))
+    return { kind: 'unreviewed', result: hold.last };
+  const now = measure(workspaceOf(hold.holder, repository), worktree, { keep: false, known: hold.last });
+  if (isBackAt(hold.base, now) || (old?.head === now.head && isUnchanged(old, takeFingerprint(worktree))))
+    return { kind: 'lapsed', reason: emptyReason(hold) };
+  return { kind: 'unreviewed', result: isRecorded ? hold.last : now };
 }
 
 export function emptyReason(hold: Hold): ReleaseReason {

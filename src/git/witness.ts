@@ -1,0 +1,32 @@
+import { lstatSync, readFileSync } from 'node:fs';
+import { sha1 } from '@noble/hashes/legacy.js';
+import { unlessMissing } from '../core/errors.ts';
+import { tryGit } from './git.ts';
+import type { Repository } from './repository.ts';
+import { pathOnDisk } from './status.ts';
+
+const MAX_WITNESSES = 20;
+const MAX_WITNESS_BYTES = 64 * 1024;
+
+/**
+ * True if one file proves that a change between two trees is still on disk, which spares a look at all the others.
+ * False proves nothing.
+ */
+export function hasWitness(repository: Repository, from: string, to: string): boolean {
+  if (from === to) return false;
+  const { stdout } = tryGit(repository, ['diff-tree', '-r', '-z', from, to], { encoding: 'latin1' });
+  const changes = [...stdout.matchAll(/:\d+ \d+ (\w+) (\w+) (\w)\0([^\0]+)\0/g)].slice(0, MAX_WITNESSES);
+  return changes.some(([, before, after, status, path = '']) => {
+    const file = pathOnDisk(repository, path);
+    const stats = unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
+    if (status === 'D' || !stats) return status === 'D' && !stats;
+    if (before === after || !stats.isFile() || stats.size > MAX_WITNESS_BYTES) return false;
+    return blobId(unlessMissing(() => readFileSync(file))) === after;
+  });
+}
+
+function blobId(content: Buffer | undefined): string | undefined {
+  return (
+    content && Buffer.from(sha1(Buffer.concat([Buffer.from(`blob ${content.length}\0`), content]))).toString('hex')
+  );
+}
