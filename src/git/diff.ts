@@ -4,26 +4,61 @@ import { hasCode } from '../core/errors.ts';
 import { eachChunk } from '../store/stream.ts';
 import { git, tryGit } from './git.ts';
 import { findNested, type Repository } from './repository.ts';
+import { pathText } from './status.ts';
 
 export const Change = z.object({ status: z.string(), path: z.string() });
 export type Change = z.output<typeof Change>;
 
+/** A path that differs between two trees. `path` is git's bytes, one to a character. */
+export type Difference = Change & { modes: [string, string]; ids: [string, string] };
+
+const LINK_MODE = '160000';
+const MAX_REMEMBERED = 200;
+
+/** Stored trees never change, and one command often asks about the same two several times. */
+let latest: { key: string; differences: Difference[] } | undefined;
+
 /** A null end is the empty tree, as in a repository with no commits. */
 export function changesBetween(repository: Repository, from: string | null, to: string | null): Change[] {
   if (from === to) return [];
-  const ends = [from, to].map((end) => end ?? emptyTree(repository));
-  const listing = git(repository, ['diff-tree', '-r', '-z', '--name-status', '--ignore-submodules=none', ...ends]);
-  return [...listing.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status = '', path = '']) => ({ status, path }));
+  return differences(repository, from ?? emptyTree(repository), to ?? emptyTree(repository)).map(asChange);
+}
+
+function differences(repository: Repository, from: string, to: string): Difference[] {
+  const key = `${repository.common_dir} ${from} ${to}`;
+  if (latest?.key === key) return latest.differences;
+  const listing = git(repository, ['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to], {
+    encoding: 'latin1',
+  });
+  const found = [...listing.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, oldMode = '', newMode = '', oldId = '', newId = '', status = '', path = '']): Difference => ({
+      status,
+      path,
+      modes: [oldMode, newMode],
+      ids: [oldId, newId],
+    }),
+  );
+  const isFixed = [from, to].every((end) => /^[0-9a-f]{40,}$/.test(end));
+  latest = isFixed && found.length <= MAX_REMEMBERED ? { key, differences: found } : undefined;
+  return found;
 }
 
 /** For reports, which must not fail because `git gc` dropped a tree or the repository was removed. */
 export function changesIfStored(repository: Repository, from: string, to: string): Change[] {
+  return differencesIfStored(repository, from, to).map(asChange);
+}
+
+export function differencesIfStored(repository: Repository, from: string, to: string): Difference[] {
   try {
-    return changesBetween(repository, from, to);
+    return from === to ? [] : differences(repository, from, to);
   } catch (error) {
     if (hasCode(error, 'git_failed')) return [];
     throw error;
   }
+}
+
+function asChange({ status, path }: Difference): Change {
+  return { status, path: pathText(path) };
 }
 
 /** A repository inside another, whose link changed. */
@@ -31,12 +66,12 @@ export type NestedChange = { path: string; repository: Repository; isNew: boolea
 
 /** Git shows such a change as two ids, and none of the files. Only those that can still be compared are given. */
 export function nestedChanges(parent: Repository, from: string, to: string): NestedChange[] {
-  const { stdout } = tryGit(parent, ['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to]);
-  const links = [...stdout.matchAll(/:(\d+) 160000 (\w+) (\w+) \w\0([^\0]+)\0/g)];
-  return links.flatMap(([, oldMode, oldId = '', newId = '', path = '']) => {
+  const links = differencesIfStored(parent, from, to).filter(({ modes }) => modes[1] === LINK_MODE);
+  return links.flatMap(({ path: bytes, modes: [oldMode], ids: [oldId, newId] }) => {
+    const path = pathText(bytes);
     const repository = findNested(parent, path);
     if (repository?.nested !== 'inside') return [];
-    const isNew = oldMode !== '160000';
+    const isNew = oldMode !== LINK_MODE;
     const change = { path, repository, isNew, from: isNew ? emptyTree(repository) : oldId, to: newId };
     return hasObject(repository, change.from) && hasObject(repository, change.to) ? change : [];
   });

@@ -4,12 +4,15 @@ import { basename, dirname, join } from 'node:path';
 import { git, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
+const MAX_NAMED = 200;
+
 /** Those of `candidates` that git would ignore under the .gitignore files of `tree`. */
 export function ignoredIn(repository: Repository, tree: string, candidates: string[]): string[] {
   if (candidates.length === 0) return [];
   const scratch = mkdtempSync(join(tmpdir(), 'taskgate-'));
   try {
-    const paths = git(repository, ['ls-tree', '-r', '-z', '--name-only', tree]).split('\0');
+    const listing = ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--name-only', tree, '--', ...ruleFiles(candidates)];
+    const paths = git(repository, listing).split('\0');
     for (const path of paths.filter((path) => basename(path) === '.gitignore' && !path.split('/').includes('..'))) {
       mkdirSync(join(scratch, dirname(path)), { recursive: true });
       writeFileSync(join(scratch, path), tryGit(repository, ['cat-file', 'blob', `${tree}:${path}`]).stdout);
@@ -21,4 +24,12 @@ export function ignoredIn(repository: Repository, tree: string, candidates: stri
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** The .gitignore files that could apply. None are named if there are too many, and then the whole tree is listed. */
+function ruleFiles(candidates: string[]): string[] {
+  const files = new Set<string>();
+  for (const path of candidates)
+    for (let dir = path; dir !== '.'; dir = dirname(dir)) files.add(join(dirname(dir), '.gitignore'));
+  return files.size <= MAX_NAMED ? [...files] : [];
 }

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { sha1 } from '@noble/hashes/legacy.js';
 import { unlessMissing } from '../core/errors.ts';
-import { tryGit } from './git.ts';
+import { differencesIfStored } from './diff.ts';
 import type { Repository } from './repository.ts';
 import { pathOnDisk } from './status.ts';
 
@@ -13,10 +13,8 @@ const MAX_WITNESS_BYTES = 64 * 1024;
  * False proves nothing.
  */
 export function hasWitness(repository: Repository, from: string, to: string): boolean {
-  if (from === to) return false;
-  const { stdout } = tryGit(repository, ['diff-tree', '-r', '-z', from, to], { encoding: 'latin1' });
-  const changes = [...stdout.matchAll(/:\d+ \d+ (\w+) (\w+) (\w)\0([^\0]+)\0/g)].slice(0, MAX_WITNESSES);
-  return changes.some(([, before, after, status, path = '']) => {
+  const witnesses = differencesIfStored(repository, from, to).slice(0, MAX_WITNESSES);
+  return witnesses.some(({ status, path, ids: [before, after] }) => {
     const file = pathOnDisk(repository, path);
     const stats = unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
     if (status === 'D' || !stats) return status === 'D' && !stats;

@@ -49,7 +49,15 @@ try {
       const { time, unit } = await measure(row, bench);
       const target = Array.isArray(row.target) ? row.target[index] : row.target;
       const verdict = verdictOf(time / unit, target);
-      print(row.name, size, time.toFixed(1), unit.toFixed(1), (time / unit).toPrecision(3), target ?? '-', verdict);
+      print(
+        row.name,
+        size,
+        time.toFixed(time < 10 ? 2 : 1),
+        unit.toFixed(1),
+        (time / unit).toPrecision(3),
+        target ?? '-',
+        verdict,
+      );
       printFigures(row.beside?.() ?? [], size);
     }
   }

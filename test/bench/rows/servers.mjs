@@ -8,6 +8,7 @@ import { ask, nextLine, peakMebibytes, signalServer, startMcp, startServer, tool
 import { folderOf } from '../workspace.mjs';
 
 const SYNC_TIME = fileURLToPath(new URL('../sync-time.cjs', import.meta.url));
+const WRITES = 20;
 const sizes = [10_000];
 const free = ({ size }) => size - (size % 3) - 5;
 
@@ -17,28 +18,22 @@ const serveMcp = ({ command, root, env }, node = []) => startMcp([...node, comma
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-async function timed(call) {
-  const began = performance.now();
-  await call();
-  return performance.now() - began;
-}
-
 const reading = (name, target, call) => ({
   ...{ name, target, sizes, setup: (bench) => serveMcp(bench) },
   run: (bench) => typical(200, (index) => call(bench, index)),
 });
 
 /** A write's target is not in N, but in the time of its own syncs. */
-function writing(name, call, undo) {
+function writing(name, call) {
   const ratios = [];
   const inSyncs = () => signalServer('SIGUSR2') && nextLine();
   return {
-    ...{ name, sizes, setup: (bench) => serveMcp(bench, ['-r', SYNC_TIME]) },
-    async run(bench) {
+    ...{ name, sizes, fresh: true, setup: (bench) => serveMcp(bench, ['-r', SYNC_TIME]) },
+    async run(bench, sample) {
       await inSyncs();
-      const time = await timed(() => call(bench));
-      ratios.push(time / (await inSyncs()));
-      await undo?.(bench);
+      const began = performance.now();
+      const time = await typical(WRITES, (index) => call(bench, sample * WRITES + index));
+      ratios.push((performance.now() - began) / (await inSyncs()));
       return time;
     },
     beside: () => [{ name: '  in times its own syncs', value: median(ratios), target: 1.5 }],
@@ -65,11 +60,7 @@ export default [
     ...reading('MCP list of 50', 0.033, () => tool('task_list', {})),
     beside: peakMemory,
   },
-  writing(
-    'MCP claim',
-    (bench) => tool('task_claim', { task: free(bench), as: 'bench' }),
-    (bench) => tool('task_release', { task: free(bench) }),
-  ),
+  writing('MCP claim', (bench, count) => tool('task_claim', { task: free(bench) - 3 * count, as: 'bench' })),
   {
     ...{ name: 'MCP tools/list', sizes: [100], setup: (bench) => serveMcp(bench) },
     figures: async () => [
