@@ -34,6 +34,10 @@ export function numberedFolders(root: string): string[] {
   return current.sorted;
 }
 
+export function namesUnderTasks(root: string): string[] {
+  return listing(root).names.split('/').filter(Boolean);
+}
+
 function highestFirst(names: string[]): string[] {
   // The listing is nearly in order already, which reversing keeps and the sort makes use of.
   return names

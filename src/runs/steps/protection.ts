@@ -4,6 +4,7 @@ import { unlessMissing } from '../../core/errors.ts';
 import { isWithin } from '../../git/repository.ts';
 import type { Confinement } from '../../sandbox/confinement.ts';
 import { readerConfinement, writerConfinement } from '../../sandbox/policy.ts';
+import { namesUnderTasks } from '../../tasks/folders.ts';
 import {
   isProjectFolder,
   isTaskFolder,
@@ -57,7 +58,7 @@ export async function confinementFor(
 
 /** Protects all of tasks/ where it can, which covers tasks added during the run. The user's source there stays writable. */
 function splitTasksFolder(root: string): { own: string[]; source: string[] } {
-  const names = namesIn(join(root, 'tasks')).filter((name) => !/^(\.|USER_PREFERENCES\.)/.test(name));
+  const names = namesUnderTasks(root).filter((name) => !/^(\.|USER_PREFERENCES\.)/.test(name));
   const isMany = names.length > MAX_SINGLE_TASKS;
   const isOwn = (name: string): boolean => (isMany ? TASK_FOLDER.test(name) : isTaskFolder(root, name));
   const source = names.filter((name) => !isOwn(name)).map((name) => `tasks/${name}`);
