@@ -5,6 +5,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { buildBoard } from './board.mjs';
 import { compile, LIBRARIES, separableModules } from './compile.mjs';
+import { licencesOf } from './licences.mjs';
 import { rehearse } from './rehearse.mjs';
 
 const MAIN = './src/cli/main.ts';
@@ -19,14 +20,15 @@ cpSync('src/operations/demo/project', 'dist/demo', { recursive: true });
 
 const modules = separableModules();
 const partsOf = (bundle) => Object.fromEntries(modules.flatMap(({ id, home }) => (home === bundle ? [[id, id]] : [])));
-await Promise.all([
+const compiled = await Promise.all([
   // Its own lazy modules go through `part` too, which is how a rehearsal sees them.
   compile('whole', { main: MAIN, library: './src/library/index.ts', ...partsOf('whole') }, () => true),
   // A watcher leaves nothing out: it lives for hours, and the package may be replaced meanwhile.
   compile('slice-_watch', { main: './src/cli/watch.ts' }),
   ...Object.keys(LIBRARIES).map((name) => compile(name, partsOf(name))),
-  buildBoard(),
 ]);
+writeFileSync('dist/code/LICENSES.txt', licencesOf(compiled.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+await buildBoard();
 
 const { bundles, bytecodeOf, part } = createRequire(import.meta.url)('../dist/taskgate.cjs');
 for (const { id, home } of modules) if (home !== 'whole') part(home, id);

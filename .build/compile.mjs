@@ -38,7 +38,14 @@ export function compile(name, parts, isElsewhere = () => false) {
   return build({
     stdin: { contents: `module.exports = { ${table.join(',\n')} };`, resolveDir: '.', sourcefile: 'parts' },
     outfile: `dist/code/${name}.js`,
-    ...{ bundle: true, platform: 'node', target: 'node20', format: 'cjs', mainFields: ['module', 'main'] },
+    ...{
+      bundle: true,
+      platform: 'node',
+      target: 'node20',
+      format: 'cjs',
+      metafile: true,
+      mainFields: ['module', 'main'],
+    },
     // Names stay, so that a stack trace can be read.
     ...{ minifyWhitespace: true, minifySyntax: true, legalComments: 'none', lineLimit: 200 },
     banner: { js: '(function (require, __filename, part) {"use strict"; const module = {};' },
