@@ -2,6 +2,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { sha1 } from '@noble/hashes/legacy.js';
 import { unlessMissing } from '../core/errors.ts';
 import { differencesIfStored } from './diff.ts';
+import { tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 import { pathOnDisk } from './status.ts';
 
@@ -19,8 +20,16 @@ export function hasWitness(repository: Repository, from: string, to: string): bo
     const stats = unlessMissing(() => lstatSync(file, { throwIfNoEntry: false }));
     if (status === 'D' || !stats) return status === 'D' && !stats;
     if (before === after || !stats.isFile() || stats.size > MAX_WITNESS_BYTES) return false;
-    return blobId(unlessMissing(() => readFileSync(file))) === after;
+    if (blobId(unlessMissing(() => readFileSync(file))) !== after) return false;
+    // A revert leaves a file that was ignored at first, and that then is no part of the tree.
+    return status !== 'A' || isVisibleToGit(repository, path);
   });
+}
+
+/** Neither ignored nor behind a symbolic link. For such a path, git prints three empty fields in place of a rule. */
+function isVisibleToGit(repository: Repository, path: string): boolean {
+  const args = ['check-ignore', '--no-index', '--verbose', '--non-matching', '-z', '--stdin'];
+  return tryGit(repository, args, { input: Buffer.from(`./${path}\0`, 'latin1') }).stdout.startsWith('\0\0\0');
 }
 
 function blobId(content: Buffer | undefined): string | undefined {

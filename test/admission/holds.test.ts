@@ -61,6 +61,17 @@ test('reverting a cancelled task spares an ignored file of the user that its aut
   expect([repo.read('.env'), repo.read('local/it s')]).toEqual(['key\n', 'a\n']);
 });
 
+test.each([
+  ['unignored', 'rm .gitignore'],
+  ['added by force', 'git add -f .env'],
+  ['put behind a link', 'rm lib; cp -r src lib'],
+])('the printed revert frees the repository, though a file that the author %s is still there', async (_how, author) => {
+  const files = { '.gitignore': '.env\n', 'src/a.txt': 'a\n' };
+  const repo = await held({ author: `${WRITES}; ${author}`, files }, 'echo key > .env; ln -s src lib');
+  repo.sh(revertIn((await repo.taskgate('run', '2')).stderr));
+  expect(await repo.json('admission', '2', '--repo', '.')).toMatchObject({ admitted: true });
+});
+
 test('several repositories are claimed all or none, and a refused launch binds no reviewer', async () => {
   const repo = await held();
   const free = repo.area.repository('a-free-one');
