@@ -37,6 +37,6 @@ export function resumedTrail(
   const changed = (from: Snapshot, to: Snapshot): string[] =>
     changesIfStored(repository, from.tree, to.tree).map(({ path }) => path);
   const written = new Set(spansOf(left).flatMap(({ base, last }) => changed(base, last)));
-  const isHere = changed(left.base, now).some((path) => left.reason === 'cancelled' || written.has(path));
+  const isHere = changed(left.base, now).some((path) => written.has(path));
   return isHere ? resumeAt(left, now) : undefined;
 }

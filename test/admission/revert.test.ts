@@ -82,3 +82,14 @@ test("a cancelled task's pins last a month, and then go with the next release", 
   await repo.taskgate('run', 'Second task');
   expect(repo.pins()).toBe(kept);
 });
+
+test("a task that is reopened after its revert starts afresh, and is not credited with others' commits", async () => {
+  const repo = await authored();
+  await repo.cancelAndRevert();
+  repo.sh(`echo mine > mine.txt && ${COMMIT} Mine`);
+  await repo.taskgate('set-status', '1', 'planned');
+  expect(await repo.json('run', '1')).toMatchObject({
+    status: 'completed',
+    changes: [{ status: 'A', path: 'work.txt' }],
+  });
+});
