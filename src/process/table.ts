@@ -34,7 +34,7 @@ const procfs: ProcessTable = {
     const open = fds.flatMap((fd) => unlessHidden(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? []);
     const args = readProc(pid, 'cmdline')?.split('\0') ?? [];
     const flags = statFields(pid)?.[6];
-    return flags === undefined || Number(flags) & PF_EXITING ? undefined : [...open, ...args];
+    return flags === undefined || Number(flags) & PF_EXITING ? undefined : [...open.map(withoutDeletedMark), ...args];
   },
   bootId: () => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim(),
   namespace: () => readlinkSync('/proc/self/ns/pid'),
@@ -48,6 +48,11 @@ export const ps: ProcessTable = {
 };
 
 export const processTable: ProcessTable = process.platform === 'linux' ? procfs : ps;
+
+/** A folder under .state/ may be deleted, and made again, while its process goes on. */
+function withoutDeletedMark(path: string): string {
+  return path.replace(/ \(deleted\)$/, '');
+}
 
 /** Those after the command's name, which may itself hold spaces and brackets. */
 function statFields(pid: number): string[] | undefined {

@@ -182,6 +182,15 @@ test("drain-stop in a copy of the workspace leaves the original's drain alone", 
   expect((await repo.json('drain-stop')).drains[0].state).toBe('stopped');
 });
 
+test('a drain can be stopped after .state/ was deleted under it', async () => {
+  const repo = await backlog([[]], { author: `${OWN_FILE}; await go` });
+  await repo.taskgate('drain', '--detach');
+  await repo.reached('author-1');
+  repo.sh('rm -r .state || rm -r .state');
+  await expect.poll(async () => (await repo.json('drain-status')).drains).toHaveLength(1);
+  expect(await repo.json('drain-stop')).toMatchObject({ drains: [{ state: 'stopped' }] });
+});
+
 test('one budget covers the whole drain and acts in mid-run', async () => {
   const repo = await backlog([[], [], []], { author: `${OWN_FILE}; await go` });
   expect(await repo.json('drain', '--max-time', '1s')).toMatchObject({ state: 'budget_spent', succeeded: false });
