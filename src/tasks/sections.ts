@@ -1,10 +1,15 @@
 export const CRITERIA = 'Acceptance Criteria';
 
 const HEADING = /^ {0,3}(#{1,2})[ \t]+(.*)$/;
-const LOOSE_HEADING = /^(#{1,6}[ \t].*|(\*\*|__).*\2:?|\w[\w ]{0,40}:)[ \t]*$/;
+const BOLD_OR_LABEL = /^((\*\*|__).*\2:?|\w[\w ]{0,40}:)[ \t]*$/;
 const UNDERLINE = /^(={3,}|-{3,})[ \t]*$/;
 const BULLET = /^\s*(?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]?\](?:\s+|$))?(.*)$/;
 const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
+
+/** Ranks: the six levels of headings, and two below them. */
+const SECTION = 2;
+const LABEL = 7;
+const NO_HEADING = 8;
 
 /** The text under a `##` heading, in any case. Sections with the same heading are joined. */
 export function sectionText(body: string, heading: string): string | undefined {
@@ -90,24 +95,38 @@ function spans(lines: string[], heading: string): { start: number; end: number }
   );
 }
 
-/** The text under a heading of another level, a bold line, a label or an underlined line, up to the next of any. */
+/**
+ * The text under a heading of another level, a bold line, a label or an underlined line, up to the next of its rank or
+ * above. A label with nothing above it only introduces the text.
+ */
 function looselyHeaded(body: string, heading: string): string | undefined {
   if (!body.toLowerCase().includes(heading.toLowerCase())) return undefined;
   const lines = body.split('\n');
   const fenced = fencedLines(lines);
-  const isUnderlined = (index: number): boolean => UNDERLINE.test(lines[index + 1] ?? '');
-  const isHeading = (line: string, index: number): boolean =>
-    !fenced[index] && !BULLET.test(line) && (LOOSE_HEADING.test(line) || (/^\S/.test(line) && isUnderlined(index)));
-  const start = lines.findIndex((line, index) => isHeading(line, index) && nameOf(line) === nameOf(heading));
-  if (start < 0) return undefined;
-  const first = start + (isUnderlined(start) ? 2 : 1);
-  const end = lines.findIndex((line, index) => index >= first && isHeading(line, index));
+  const ranks = lines.map((line, index) => (fenced[index] ? NO_HEADING : rankOf(line, lines[index + 1] ?? '')));
+  const start = lines.findIndex((line, index) => ranks[index] !== NO_HEADING && nameOf(line) === nameOf(heading));
+  const own = ranks[start];
+  if (own === undefined) return undefined;
+  const first = start + (UNDERLINE.test(lines[start + 1] ?? '') ? 2 : 1);
+  const opening = lines.findIndex((line, index) => index >= first && line.trim());
+  const endsIt = (rank: number, index: number): boolean =>
+    index >= first && rank <= Math.max(own, SECTION) && !(rank === LABEL && index === opening);
+  const end = ranks.findIndex(endsIt);
   return lines.slice(first, end < 0 ? undefined : end).join('\n');
+}
+
+/** A heading's level. One that `asSectionText` escaped counts too. */
+function rankOf(line: string, next: string): number {
+  const hashes = /^\\?(#{1,6})[ \t]/.exec(line)?.[1];
+  if (hashes) return hashes.length;
+  if (BULLET.test(line)) return NO_HEADING;
+  if (/^\S/.test(line) && UNDERLINE.test(next)) return next.startsWith('=') ? 1 : 2;
+  return BOLD_OR_LABEL.test(line) ? LABEL : NO_HEADING;
 }
 
 function nameOf(heading = ''): string {
   return heading
-    .replace(/[\s#*:_]+/g, ' ')
+    .replace(/[\s#*:_\\]+/g, ' ')
     .trim()
     .toLowerCase();
 }
