@@ -1,6 +1,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { newToken } from '../../src/access/tokens.ts';
 import { findLeaks } from '../../src/health/leaks/scan.ts';
 import { findSecrets } from '../../src/health/leaks/secrets.ts';
 import { noise, token } from './support.ts';
@@ -38,6 +39,7 @@ const SAMPLES = {
   figma: [`figd_${noise(40)}`],
   google: [`AIza${noise(35)}`],
   stripe: [`sk_live_${noise(24)}`],
+  taskgate: ['user', 'link', 'project', 'grant'].map((kind) => `Authorization: Bearer ${newToken(kind)}`),
   'api-key': [`sk-${noise(32)}`],
   assignment: [`DB_PASSWORD=${'correcthorse'}battery`, `const API_KEY = "${noise(20)}";`, `  BOT_TOKEN: ${noise(20)}`],
 };

@@ -12,6 +12,7 @@ const MORE_RULES: Record<string, RegExp> = {
   aws: /\bA[KS]IA[A-Z\d]{16}\b(?<!EXAMPLE)/g,
   google: /\bAIza[\w-]{35}(?![\w-])/g,
   stripe: /\b[sr]k_live_[A-Za-z\d]{20,}/g,
+  taskgate: /tg_(?:user|link|project|grant)_[\da-f]{48}/g,
   'api-key': /(?<![\w-])sk-(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}/g,
 };
 

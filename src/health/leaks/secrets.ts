@@ -7,7 +7,7 @@ export type Match = { rule: string; start: number; end: number };
  */
 const WORTH_A_LOOK = new RegExp(
   [
-    /_(?<=(?:npm|gsk|hf|lin_api|ntn|shp..|gh[pousr]|_pat|glc|glsa|ops|vc[piark]|figd|k_live)_)[\w+/-]{20}|_authToken=/,
+    /_(?<=(?:npm|gsk|hf|lin_api|ntn|shp..|gh[pousr]|_pat|glc|glsa|ops|vc[piark]|figd|k_live|tg_[a-z]{4,7})_)[\w+/-]{20}|_authToken=/,
     /-(?<=(?:xox.|xapp|glpat|\bsk|x-oauth)-)|_key(?<=[Aa]ccess_key|ACCESS_key)|sskey|SSkey|Key(?<=(?:ess|ESS)_?Key)/,
     /(?:KEY|TOKEN|SECRET|PASS|PASSWORD|HASH)["']?\s*[:=]|PRIVATE KEY|A[KS]IA|AIza|T3Blb|SG\.|hv[sbr]\.|dapi[\dA-Fa-f]{32}/,
     /:\/\/(?:[^\s/:]{1,256}:[^\s/@]{1,256}@|[Hh][Oo]{2}[Kk][Ss]\.)/,

@@ -26,8 +26,10 @@ export async function leaksIn(
     if (!isClean(text, markers)) problems.push(...leakProblems(await findLeaks(text, '', markers), place));
     for (const { path, from, to, mode } of entries) {
       if (isZero(to)) continue;
-      if (mode !== SUBMODULE && !versions.get(to)?.push({ path, from, commit: id }))
-        versions.set(to, [{ path, from, commit: id }]);
+      if (mode !== SUBMODULE) {
+        if (!versions.has(to)) versions.set(to, []);
+        versions.get(to)?.push({ path, from, commit: id });
+      }
       if (names.has(path)) continue;
       names.set(path, path);
       if (isClean(path, markers) && !isSensitive(path) && !artifacts.has(path)) continue;
