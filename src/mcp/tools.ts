@@ -29,18 +29,21 @@ const UNLISTED = /^(as|trips?|creator|estimate|number|due_by|owner_type|slug|res
 /** Fields whose name says it all. */
 const UNDESCRIBED = /^(task|title|status|project|labels|offset|project_token)$/;
 
-export function listTools(caller: Caller, set: ToolSet): Promise<Tool[]> {
+export async function listTools(caller: Caller, set: ToolSet): Promise<Tool[]> {
   // The board's reads are shaped for its pages, and an agent has other tools for the same facts.
   const names = offeredTo(caller).filter((name) => (set === 'all' ? !name.startsWith('board_') : DEFAULT_TOOLS[name]));
-  return Promise.all(names.map((name) => tool(name, set)));
+  const tools = await Promise.all(names.map((name) => tool(name, set)));
+  return tools.filter((each) => each !== undefined);
 }
 
-async function tool(name: OperationName, set: ToolSet): Promise<Tool> {
+/** There is none for an operation that needs a field which no MCP client may give. */
+async function tool(name: OperationName, set: ToolSet): Promise<Tool | undefined> {
   const { properties, required } = await inputSchema(name);
   const { shape } = ((await operations[name].load()) as Operation).input;
   const [usual, access] = [DEFAULT_TOOLS[name]?.split(' ') ?? [], accessOf(name)];
   const isOpen = (field: string): boolean =>
     shape[field] ? isOpenField(field, shape[field], access) : 'task' in shape || 'project' in shape;
+  if (required?.some((field) => !isOpen(field))) return undefined;
   const isListed = (field: string): boolean =>
     [...usual, ...(required ?? [])].includes(field) || (set === 'all' && !UNLISTED.test(field) && isOpen(field));
   const fields = Object.entries(properties)

@@ -49,7 +49,7 @@ test('every operation is tried with every role, and with none', async () => {
     for (const [via, call, listed] of doors) {
       const wanted = expected((name) => (mayCall(who, name, via) ? 'reached' : 'refused'));
       expect(await outcomes(call), `${who} over ${via}`).toEqual(wanted);
-      const isListed = (name) => via === 'rest' || !name.startsWith('board_');
+      const isListed = (name) => via === 'rest' || !/^(board_.*|backlog_import|workspace_create)$/.test(name);
       expect(listed).toEqual(names.filter((name) => mayCall(who, name, via) && isListed(name)));
     }
   }

@@ -15,6 +15,7 @@ test("the tools' definitions stay small, and none is a person's decision", async
   expect(await sizeOf(all)).toBeLessThanOrEqual(20_000);
   expect(await usual.names()).toEqual(expect.arrayContaining(['task_list', 'task_claim', 'task_submit', 'run_start']));
   expect((await all.names()).filter((name) => operations[name].access === 'person')).toEqual([]);
+  expect(await all.names(), 'its path is always refused').not.toContain('backlog_import');
   expect((await all.call('task_accept', { task: 1, reason: 'Trust me' })).error_code).toBe('person_required');
   expect((await usual.call('task_list')).error_code).toBe('workspace_not_found');
 
