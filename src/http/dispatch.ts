@@ -3,8 +3,8 @@ import { pickWorkspace } from '../access/workspaces.ts';
 import { TaskgateError } from '../core/errors.ts';
 import type { Context, Entry } from '../operations/operation.ts';
 import { callAs } from '../operations/serving/call.ts';
-import { accessOf, assertMayCall } from '../operations/serving/permissions.ts';
-import { strings } from '../operations/serving/subject.ts';
+import { assertMayCall } from '../operations/serving/permissions.ts';
+import { assertWorkspaceTakes } from '../operations/serving/served-workspace.ts';
 import { type OperationName, operations } from '../operations/table.ts';
 import type { Site } from './site.ts';
 
@@ -27,15 +27,9 @@ export async function dispatch(
   const context = { ...listening, env: site.env, listed: site.workspaces };
   if ((operations[name] as Entry).serverWide) return callAs(caller, name, input, { ...context, cwd: process.cwd() });
 
-  const { root, archived, name: label } = pickWorkspace(site.workspaces(), workspace);
-  if (archived && accessOf(name) !== 'read' && !name.endsWith('_stop'))
-    throw new TaskgateError('forbidden', `The workspace ${label} is archived. Ask an admin to restore it.`);
-  // The default would be the family of whoever started the server, and the work could be reviewed by its own.
-  if (name === 'task_claim' && strings(input.repos).length > 0 && !input.family)
-    throw new TaskgateError(
-      'validation_error',
-      'Say who will write the code with family, such as Claude, Codex or human.',
-    );
+  const picked = pickWorkspace(site.workspaces(), workspace);
+  assertWorkspaceTakes(picked, name, input);
+  const { root } = picked;
   const untouched = name === 'task_list' ? await site.feed.untouchedIn(root) : undefined;
   return callAs(caller, name, input, { ...context, cwd: root, root, untouched });
 }
