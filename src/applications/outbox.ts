@@ -31,15 +31,17 @@ export function offer(to: Addressee, notice: Notice): void {
   deliver(to, notice);
 }
 
-/** In their order, and no further than the first that fails again. */
+/** In their order. One that is declined holds back no other, but a hook that fails may hang on each, and ends the round. */
 export function offerUndelivered(to: Addressee): void {
   const lines = readRecords(outboxPath(to.task), Line);
   const delivered = new Set(lines.flatMap(({ event_id, delivered }) => (delivered ? event_id : [])));
-  for (const { event_id, notice } of lines) if (notice && !delivered.has(event_id) && !deliver(to, notice)) return;
+  for (const { event_id, notice } of lines)
+    if (notice && !delivered.has(event_id) && deliver(to, notice) === 'failed') return;
 }
 
-function deliver({ task, application, destination }: Addressee, notice: Notice): boolean {
+function deliver({ task, application, destination }: Addressee, notice: Notice): 'answered' | 'failed' {
   let delivery: Delivery;
+  let result: 'answered' | 'failed' = 'answered';
   try {
     delivery = callHook(application, 'deliver_event', { ...notice, task_dir: task.dir, destination }) ?? {
       delivered: false,
@@ -47,8 +49,9 @@ function deliver({ task, application, destination }: Addressee, notice: Notice):
   } catch (error) {
     if (!(error instanceof TaskgateError)) throw error;
     delivery = { delivered: false, detail: error.message };
+    result = 'failed';
   }
   appendRecord(outboxPath(task), { event_id: notice.event_id, at: timestamp(), ...delivery });
   if (!delivery.delivered) trace(task, `The event ${notice.kind} was not delivered. ${delivery.detail ?? ''}`);
-  return delivery.delivered;
+  return result;
 }

@@ -44,6 +44,17 @@ test("the manual's notifier posts each event, posts again what was refused, and 
   expect(filesUnder(repo.area.dir).filter((path) => readFileSync(path, 'utf8').includes('s3cr3t'))).toEqual([]);
 });
 
+test('an event that is always declined does not keep later ones from being offered again', async () => {
+  const repo = await withApplication(
+    `deliver_event: ({ kind, destination }) => ({ delivered: kind !== 'attempt_started' && destination !== null })`,
+  );
+  await repo.taskgate('author', '1', ...APP, '--foreground');
+  await repo.taskgate('run', '1', '--destination', 'room-42');
+  const lines = repo.records(1, '.runner/application-events.jsonl');
+  const { event_id } = lines.find(({ notice }) => notice?.kind === 'pipeline_stopped');
+  expect(lines.findLast((line) => line.event_id === event_id).delivered).toBe(true);
+});
+
 test('policy, session and run-finished hooks shape the launch, and the session state comes back', async () => {
   const repo = await withApplication(
     `launch_policy: () => ({ memory_limit_bytes: 2 ** 32 }),
