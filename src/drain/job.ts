@@ -28,6 +28,7 @@ export const Bounds = z.partial(
     max_time: z.number(),
     max_tokens: z.number(),
     max_cost_usd: z.number(),
+    memory_limit: z.nullable(z.number()),
     land: Isolation.shape.land,
     checks: z.array(z.string()),
   }),

@@ -148,6 +148,18 @@ test('the drain that continues a killed one lands nothing unchecked, unseen or o
   expect(repo.landed()).toEqual(['Task 3']);
 });
 
+test('the drain that continues a killed one goes no further than its waves, and keeps its memory limit', async () => {
+  const chain = [[], ['--after', '1'], ['--after', '2']];
+  const repo = await backlog(chain, { author: `${OWN_FILE}; [ $TASKGATE_TASK = 1 ] || await go` });
+  await repo.taskgate('drain', '--detach', '--max-waves', '2', '--memory-limit', '1G');
+  await repo.reached('author-2');
+  await repo.killWatcher(2);
+  repo.signal('go');
+  await repo.taskgate('drain');
+  expect(repo.landed()).toEqual(['Task 1', 'Task 2']);
+  expect(repo.launch(2).plan.settings.limits.memory).toBe(2 ** 30);
+});
+
 test('a stopped drain names the one command that continues it, with all its options', async () => {
   const repo = await backlog([[], []], { author: `${OWN_FILE}; await go` });
   await repo.taskgate('drain', '--detach', '--max-time', '1h', '--check', 'test -n "`ls`"');

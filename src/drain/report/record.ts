@@ -47,6 +47,8 @@ export const DrainRecord = z.object({
   single: z.boolean(),
   command: z.string(),
   bounds: Bounds,
+  /** The tasks that `max_waves` came to when it was first given. */
+  within_waves: z.optional(z.array(z.number())),
   state: z.enum(['running', 'paused', 'finished', 'stopped', 'budget_spent', 'failed']),
   message: z.string(),
   started_ms: z.number(),

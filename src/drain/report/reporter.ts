@@ -42,6 +42,7 @@ export class Reporter {
       branch,
       command,
       bounds,
+      within_waves: job.scope.ids,
       concurrency,
       watch,
       budget,

@@ -63,7 +63,8 @@ export const start = defineOperation({
       ? requireRepository(resolve(context.cwd, given.repo))
       : (findRepository(context.cwd) ?? requireRepository(root));
     const branch = given.branch ?? branchOut(origin);
-    const kept = keptBounds(killedDrain(root, origin, branch), given);
+    const killed = killedDrain(root, origin, branch);
+    const kept = keptBounds(killed, given);
     const input = { ...given, ...kept };
     const request = requestOf(input, context.cwd);
     // What would refuse every task refuses the drain.
@@ -77,6 +78,7 @@ export const start = defineOperation({
     const scope: Scope = {
       project: input.project && readProject(root, input.project).slug,
       labels: input.labels ?? [],
+      ids: keptWaves(killed, input),
     };
     const { land, max_tasks, push = false, watch = false, concurrency = 2 } = input;
     const budget = { time: input.max_time, tokens: input.max_tokens, cost_usd: input.max_cost_usd };
@@ -134,6 +136,12 @@ function keptBounds(killed: DrainRecord | undefined, given: Bounds & { watch?: b
   return Object.fromEntries(
     Object.entries(killed.bounds).filter(([name]) => given[name as keyof Bounds] === undefined),
   );
+}
+
+/** Counted afresh, the same waves would reach further by as many as have landed. */
+function keptWaves(killed: DrainRecord | undefined, bounds: Bounds): number[] | undefined {
+  const reach = ({ max_waves, project, labels }: Bounds): string => JSON.stringify([max_waves, project, labels]);
+  return killed && reach(killed.bounds) === reach(bounds) ? killed.within_waves : undefined;
 }
 
 async function supervise(job: Job, follows: boolean, context: Context): Promise<Drain> {
