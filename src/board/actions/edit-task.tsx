@@ -37,7 +37,7 @@ export function EditTask({ workspace, task }: { workspace: string; task: Task })
           {changed.map((name) => (
             <p key={name}>
               {LABELS[name]} is now <q>{theirs[name] || 'empty'}</q>
-              {mine[name] !== undefined && ' The form still has yours.'}
+              {mine[name] !== undefined && 'The form still has yours.'}
             </p>
           ))}
         </div>
