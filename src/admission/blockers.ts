@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../core/errors.ts';
-import { shellQuote } from '../core/text.ts';
 import type { Repository } from '../git/repository.ts';
 import { fingerprintOf } from '../git/snapshot.ts';
 import type { Task } from '../tasks/task.ts';
 import { findHolder, isHolder, workspaceOf } from './holder.ts';
 import { type Hold, readHolds } from './ledger.ts';
-import { revertCommand } from './revert.ts';
+import { remedyFor } from './remedy.ts';
 import { type Standing, standingOf, worktreeOf } from './standing.ts';
 
 export const Blocker = z.lazy(() =>
@@ -41,37 +40,22 @@ export function blockerFrom(
   if (own && standing.kind !== 'writing' && worktreeOf(hold, repository) === repository) return undefined;
 
   const root = workspaceOf(hold.holder, repository);
-  const holder = findHolder(hold.holder, repository);
-  const { id, title, folder } = holder ?? hold.holder;
-  const elsewhere = root === applicant.root ? '' : ` --root ${shellQuote(root)}`;
-  const type = (command: string, rest = ''): string => `\`taskgate ${command} ${id}${rest}${elsewhere}\``;
-  const who = `Task ${id} ("${title}")${elsewhere && ` of ${root}`} has held ${repository.worktree} since ${hold.since}`;
+  const { id, title, folder } = findHolder(hold.holder, repository) ?? hold.holder;
+  const where = root === applicant.root ? '' : ` of ${root}`;
+  const who = `Task ${id} ("${title}")${where} has held ${repository.worktree} since ${hold.since}`;
   const task = join(root, 'tasks', folder);
+  const remedy = remedyFor(hold, standing, applicant, repository);
 
   if (standing.kind === 'writing') {
-    const next =
-      standing.liveness === 'alive'
-        ? `and is running. Wait for it with ${type('wait')}, or cancel it with ${type('set-status', ' cancelled')}.`
-        : `from another PID namespace, so it may be running. Look from there, or if that is gone for good, ${type('abandon', ' --reason …')}.`;
-    return { task, reason: own ? 'unresolved_own_write_scope' : 'live_overlapping_write', detail: `${who} ${next}` };
+    const state = standing.liveness === 'alive' ? 'and is running' : 'from another PID namespace, so it may be running';
+    const reason = own ? 'unresolved_own_write_scope' : 'live_overlapping_write';
+    return { task, reason, detail: `${who} ${state}. ${remedy}` };
   }
-  if (standing.kind === 'claimed') {
-    const next = `${standing.claim.by} has claimed it until ${standing.claim.expires_at}. Wait, or end that with ${type('release')}.`;
-    return { task, reason: 'live_overlapping_write', detail: `${who}. ${next}` };
-  }
-  const worktree = worktreeOf(hold, repository);
-  const ways = holder
-    ? [`finish it: ${type('run')}`, `cancel it: ${type('set-status', ' cancelled')}`]
-    : [
-        `its task is gone, so give the hold up: \`taskgate abandon --repo ${shellQuote(repository.worktree)} --reason …\``,
-      ];
-  // With someone else's changes on top, the repository does not come back to what the author was given.
-  const revert = hold.resumed ? 'revert it, and then cancel it' : 'revert it';
-  if (worktree && hold.run_ids.length > 0) ways.push(`${revert}: \`${revertCommand(worktree, hold)}\``);
+  if (standing.kind === 'claimed') return { task, reason: 'live_overlapping_write', detail: `${who}. ${remedy}` };
   return {
     task,
     reason: own ? 'unresolved_own_write_scope' : 'unreviewed_overlapping_write',
-    detail: [`${who}, with a change that is not approved. To free it:`, ...ways].join('\n  - '),
+    detail: `${who}, with a change that is not approved. ${remedy}`,
     write_result_digest: fingerprintOf(standing.result),
   };
 }

@@ -33,10 +33,13 @@ export function offer(to: Addressee, notice: Notice): void {
 
 /** In their order. One that is declined holds back no other, but a hook that fails may hang on each, and ends the round. */
 export function offerUndelivered(to: Addressee): void {
-  const lines = readRecords(outboxPath(to.task), Line);
+  for (const notice of undelivered(to.task)) if (deliver(to, notice) === 'failed') return;
+}
+
+export function undelivered(task: TaskLocation): Notice[] {
+  const lines = readRecords(outboxPath(task), Line);
   const delivered = new Set(lines.flatMap(({ event_id, delivered }) => (delivered ? event_id : [])));
-  for (const { event_id, notice } of lines)
-    if (notice && !delivered.has(event_id) && deliver(to, notice) === 'failed') return;
+  return lines.flatMap(({ event_id, notice }) => (notice && !delivered.has(event_id) ? notice : []));
 }
 
 function deliver({ task, application, destination }: Addressee, notice: Notice): 'answered' | 'failed' {

@@ -20,6 +20,8 @@ export type CommandSpec<Name extends OperationName = OperationName> = {
   view?(): Promise<View<Name>>;
   /** What `--json` prints, where that is not the whole result. */
   json?(output: OutputOf<Name>): unknown;
+  /** Its JSON is one line, which task-agent's scripts read as such. */
+  oneLine?: boolean;
   /** A result that is printed as usual but exits 1. */
   failed?(output: OutputOf<Name>, options: Record<string, unknown>): boolean;
 };

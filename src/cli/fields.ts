@@ -53,14 +53,11 @@ export function declareFields(command: Command, spec: CommandSpec, input: z.ZodM
 /** An operation's error names its input fields. At a terminal they are known by their flags. */
 export function inFlagTerms(error: unknown, command: Command, spec: CommandSpec): unknown {
   if (!(error instanceof TaskgateError) || !error.message.startsWith('Invalid input: ')) return error;
-  const message = error.message.replace(
-    /(?<=^Invalid input: |; )(\w+)(?:\.\d+)?: (?:Invalid \w+: )?/g,
-    (whole, field) => {
-      const named = (spec.flags as Record<string, string> | undefined)?.[field] ?? `--${field.replaceAll('_', '-')}`;
-      const option = command.options.find(({ long }) => long && named.split(/[ ,]/).includes(long));
-      return option ? `${option.flags}: ` : whole;
-    },
-  );
+  const message = error.message.replace(/(?<=^Invalid input: |; )(\w+)(?:\.\d+)?: /g, (whole, field) => {
+    const named = (spec.flags as Record<string, string> | undefined)?.[field] ?? `--${field.replaceAll('_', '-')}`;
+    const option = command.options.find(({ long }) => long && named.split(/[ ,]/).includes(long));
+    return option ? `${option.flags}: ` : whole;
+  });
   return new TaskgateError(error.code, message, error.details);
 }
 

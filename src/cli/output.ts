@@ -9,9 +9,9 @@ export function printText(fd: number, text: string): void {
   if (text) write(fd, `${printable(text).replace(/\n$/, '')}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function printJson(value: unknown, oneLine = false): void {
   // Nobody reads hundreds of rows by eye, and indenting them takes as long as finding them.
-  const indent = Array.isArray(value) && value.length >= 100 ? 0 : 2;
+  const indent = oneLine || (Array.isArray(value) && value.length >= 100) ? 0 : 2;
   write(STDOUT, `${JSON.stringify(value, null, indent)}\n`);
 }
 

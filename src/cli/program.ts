@@ -69,7 +69,8 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
       .catch((error) => Promise.reject(options.json ? error : inFlagTerms(error, command, spec)))
       .finally(clearProgress);
     if (spec.failed?.(output, options)) process.exitCode = 1;
-    if (options.json || options.format === 'json' || !spec.view) printJson(spec.json ? spec.json(output) : output);
+    if (options.json || options.format === 'json' || !spec.view)
+      printJson(spec.json ? spec.json(output) : output, spec.oneLine);
     else printText(STDOUT, (await spec.view())(output, options));
   });
 }

@@ -30,5 +30,7 @@ let english: z.core.$ZodErrorMap | undefined;
 function explain(issue: z.core.$ZodRawIssue): ReturnType<z.core.$ZodErrorMap> {
   if (issue.code === 'invalid_type' && issue.input === undefined) return 'is required';
   english ??= englishLocale().localeError;
-  return english(issue);
+  const said = english(issue);
+  // The field's name and `source` say that much already.
+  return typeof said === 'string' ? said.replace(/^Invalid (input|option): /, '') : said;
 }

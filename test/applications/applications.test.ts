@@ -55,6 +55,17 @@ test('an event that is always declined does not keep later ones from being offer
   expect(lines.findLast((line) => line.event_id === event_id).delivered).toBe(true);
 });
 
+test('a task_completed that was not delivered is offered again by run, until it is', async () => {
+  const repo = await withApplication('deliver_event: ({ destination }) => ({ delivered: destination !== null })');
+  await repo.taskgate('run', '1', ...APP);
+  expect((await repo.taskgate('run', '1')).stderr).toMatch(/Still not delivered: .*task_completed/);
+  for (const flags of [['--dry-run'], [], []]) await repo.taskgate('run', '1', '--destination', 'room-42', ...flags);
+  const lines = repo.records(1, '.runner/application-events.jsonl');
+  const { event_id } = lines.find(({ notice }) => notice?.kind === 'task_completed');
+  const offers = lines.filter((line) => line.event_id === event_id && !line.notice);
+  expect(offers.map(({ delivered }) => delivered)).toEqual([false, false, true]);
+});
+
 test('policy, session and run-finished hooks shape the launch, and the session state comes back', async () => {
   const repo = await withApplication(
     `launch_policy: () => ({ memory_limit_bytes: 2 ** 32 }),

@@ -18,10 +18,10 @@ test('agents that end at once never outrun their watcher', LONG, async () => {
 
 const peakOf = (status: string) => /VmHWM:\s+(\d+)/.exec(status)[1] / 1024;
 
-test('a flood of output and a large untracked file add less than 25 MiB to the watcher', LONG, async () => {
+test('a flood of output and a large untracked file are not held in the memory of the watcher', LONG, async () => {
   const half = FULL ? 2 ** 29 : 2 ** 25;
   const floods = `yes "${'a line of output '.repeat(12)}" | head -c ${half}; head -c ${half} /dev/zero | tr '\\0' x | fold -b -w 999999 | head -c ${half}`;
-  const author = `${WRITES}; ${floods}; truncate -s ${FULL ? 200 : 20}M large.bin`;
+  const author = `${WRITES}; ${floods}; truncate -s ${FULL ? 200 : 64}M large.bin`;
   const repo = scripted({ author, reviewer: 'mark reviewer; await go; approve' });
   await repo.taskgate('run', 'Write the work', '--detach');
   await expect.poll(() => repo.marked('reviewer'), LONG).toHaveLength(1);
@@ -31,8 +31,8 @@ test('a flood of output and a large untracked file add less than 25 MiB to the w
   const { run_id } = repo.records(1, '.runner/journal.jsonl')[0];
   expect(statSync(repo.path(repo.file(1, `.runner/runs/${run_id}/output.log`))).size).toBe(2 * half);
   if (FULL) console.log(`The watcher's peak was ${peak.toFixed(1)} MiB`);
-  // Node alone takes 39 MiB in version 20, and 48 in version 24.
-  expect(peak - peakOf(repo.sh('node -p \'fs.readFileSync("/proc/self/status", "utf8")\''))).toBeLessThan(25);
+  // Node's own share differs by version. This allows half of the smaller log or file.
+  expect(peak - peakOf(repo.sh('node -p \'fs.readFileSync("/proc/self/status", "utf8")\''))).toBeLessThan(32);
 });
 
 describeWith(['bubblewrap'], 'on a small disk', () => {

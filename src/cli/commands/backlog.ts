@@ -38,6 +38,7 @@ export const backlogCommands: CommandGroup = {
       operation: 'task_create',
       arguments: '<title> [summary] [slug]',
       flags: { ...record, after: '--after <task>', idempotency_key: '--request-id <key>' },
+      oneLine: true,
       view: async () => (task) => task.path,
     }),
     list: command({

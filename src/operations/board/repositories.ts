@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { blockerFrom } from '../../admission/blockers.ts';
 import { findHolder, workspaceOf } from '../../admission/holder.ts';
 import { readHolds } from '../../admission/ledger.ts';
+import { remedyFor } from '../../admission/remedy.ts';
 import { standingOf } from '../../admission/standing.ts';
 import { asTaskgateError } from '../../core/errors.ts';
 import { findRepository, mainCheckout, type Repository } from '../../git/repository.ts';
@@ -74,13 +74,11 @@ function holdsOn(repository: Repository, root: string): z.output<typeof Held> {
   try {
     const holds = readHolds(repository).flatMap((hold) => {
       const standing = standingOf(hold, repository);
-      const detail = blockerFrom(hold, standing, { root }, repository)?.detail;
-      if (standing.kind === 'lapsed' || !detail) return [];
+      if (standing.kind === 'lapsed') return [];
       const { id, title } = findHolder(hold.holder, repository) ?? hold.holder;
       const workspace = workspaceOf(hold.holder, repository);
       const isUnseen = standing.kind === 'writing' && standing.liveness === 'unknown';
-      // The refusal that another task would get, less its first sentence, which the other fields say.
-      const what_frees_it = detail.slice(detail.indexOf('. ', detail.indexOf(hold.since)) + 1).trim();
+      const what_frees_it = remedyFor(hold, standing, { root }, repository);
       const kind = isUnseen ? ('out_of_sight' as const) : standing.kind;
       return { id, title, workspace, since: hold.since, standing: kind, what_frees_it };
     });

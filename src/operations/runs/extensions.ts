@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { bindApplication, locateApplication } from '../../applications/bind.ts';
 import { boundSource } from '../../applications/bound.ts';
 import { callHook } from '../../applications/hooks.ts';
-import { offer } from '../../applications/outbox.ts';
+import { offer, offerUndelivered, undelivered } from '../../applications/outbox.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { digest, randomId } from '../../core/ids.ts';
 import { optional } from '../../core/schema.ts';
@@ -10,6 +10,7 @@ import { consentForPipeline, resolvePipeline } from '../../dev-pipeline/options.
 import { unfinishedLaunch } from '../../runs/launch/plan.ts';
 import { readJournal } from '../../runs/records/journal.ts';
 import { type Plan, workflowOf } from '../../runs/records/launch.ts';
+import { readLaunch } from '../../runs/records/runner-file.ts';
 import type { Task } from '../../tasks/task.ts';
 import { recordConsent } from '../../workspace/consent.ts';
 import { filled } from '../backlog/inputs.ts';
@@ -74,6 +75,17 @@ export function announceRefusal(task: Task, input: Input, context: Context, mess
   const payload = { status: 'review_unavailable', message };
   if (application)
     offer({ task, application, destination }, { event_id: randomId(), kind: 'pipeline_stopped', workflow, payload });
+}
+
+/** A completed task has no next launch, so `run` itself offers the events that were not delivered. */
+export function offerAfterCompletion(task: Task, input: Input, context: Context): void {
+  if (input.dry_run || undelivered(task).length === 0) return;
+  const application = input.application ? applicationFor(task, input, context) : readLaunch(task)?.plan.application;
+  if (!application) return;
+  offerUndelivered({ task, application, destination: input.destination ?? null });
+  const left = undelivered(task).map(({ kind }) => kind);
+  const text = `Still not delivered: ${left.join(', ')}. \`taskgate trace ${task.id}\` says why.`;
+  context.report?.({ kind: 'event', text: left.length > 0 ? text : 'The remaining events were delivered.' });
 }
 
 /** A private checkout is planned by the drain, which takes none of these. */

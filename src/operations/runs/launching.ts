@@ -15,7 +15,7 @@ import { Summary, summarise } from '../../runs/report/summary.ts';
 import { assertIdle } from '../../runs/watch/take.ts';
 import { readTask, type Task, type TaskLocation } from '../../tasks/task.ts';
 import type { Context } from '../operation.ts';
-import { announceRefusal, type ExtensionInput, extendPlan } from './extensions.ts';
+import { announceRefusal, type ExtensionInput, extendPlan, offerAfterCompletion } from './extensions.ts';
 
 export const DryRun = z.object({
   dry_run: z.literal(true),
@@ -47,8 +47,10 @@ export async function launchTask(
   context: Context,
 ): Promise<Launched> {
   const task = input.dry_run ? withOldRepositories(readTask(location)) : await recovered(location, context);
-  if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed')
+  if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed') {
+    offerAfterCompletion(task, input, context);
     return summarise(task);
+  }
   assertIdle(task);
   assertLaunchable(task, goal);
   const plan = await reportingOutage(task, input, context, () => prepareLaunch(task, goal, input, context));

@@ -32,6 +32,7 @@ export async function fileFollowUps(task: Task, notebook: string, agent: string)
       },
       agent,
     );
+    if (filed.reused) continue;
     notes.push(
       `Proposed task ${filed.id}, "${filed.title}". Accept it with \`taskgate set-status ${filed.id} planned\`.`,
     );
