@@ -69,7 +69,9 @@ export function withNextNumber(root: string, commit: (turn: Turn) => string[] | 
       const added = commit({ freeId: nextNumber(census), draft, announce });
       return added && leaveCensus(root, draft, census, added);
     } catch (error) {
-      if (hasCode(error, 'ENOENT') && !existsSync(draft) && existsSync(root)) return LOST;
+      // A refusal counts for nothing either, once another writer has taken the number that it was about.
+      const mayBeOvertaken = hasCode(error, 'ENOENT') || error instanceof TaskgateError;
+      if (mayBeOvertaken && !existsSync(draft) && existsSync(root)) return LOST;
       throw error;
     } finally {
       if (!removeIfEmpty(draft)) discard(draft);

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { createTask } from '../../src/tasks/create.ts';
 import { backlog, times } from '../support/backlog.ts';
 import { killedAt, pausedAt, program } from '../support/interrupt.ts';
+import { TASKGATE } from '../support/scratch.ts';
 
 test('twenty adds at once give twenty numbers, and ten with one request id among them give one task', async () => {
   const { json, path, git } = backlog();
@@ -21,6 +24,15 @@ test('an add that is paused after choosing its number chooses again', async () =
   const resume = await pausedAt('fsyncSync', (options) => start(['add', 'Paused'], options));
   expect((await add('Quick')).id).toBe(2);
   expect((await resume()).stdout).toBe('tasks/003-paused\n');
+});
+
+test('an add that is overtaken by one with the same title does not find that task in its way', async () => {
+  const { root, add } = backlog();
+  const twin = (id) => {
+    if (id === 2) execFileSync(process.execPath, [TASKGATE, 'add', 'Twin', '--root', root], { env: {} });
+  };
+  await add('First');
+  expect((await createTask({ root }, { title: 'Twin' }, 'test', twin)).folder).toBe('003-twin');
 });
 
 test('an add that is killed at any step leaves a whole task or none, and its retry makes no second', async () => {
