@@ -102,6 +102,11 @@ export function emptyTree(repository: Repository): string {
   return git(repository, ['hash-object', '-t', 'tree', '/dev/null']).trim();
 }
 
+/** Undefined if the commit is no longer stored. */
+export function storedTreeOf(repository: Repository, commit: string): string | undefined {
+  return tryGit(repository, ['rev-parse', '--verify', '--quiet', `${commit}^{tree}`]).stdout.trim() || undefined;
+}
+
 export function hasObject(repository: Repository, name: string): boolean {
   return tryGit(repository, ['cat-file', '-e', name]).ok;
 }

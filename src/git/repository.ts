@@ -1,8 +1,8 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
-import { readText } from '../store/read.ts';
+import { readText, statIfPresent } from '../store/read.ts';
 
 /** Real, absolute paths. Linked worktrees and symlinked paths of one repository share `common_dir`. */
 export const Repository = z.object({ worktree: z.string(), git_dir: z.string(), common_dir: z.string() });
@@ -55,7 +55,7 @@ export function isWithin(dir: string, path: string): boolean {
 
 function gitDirOf(worktree: string): string | undefined {
   const dotGit = join(worktree, '.git');
-  const stats = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
+  const stats = statIfPresent(dotGit);
   const target = stats?.isFile() ? /^gitdir: (.+)/.exec(readText(dotGit) ?? '')?.[1] : stats && dotGit;
   const gitDir = target && resolve(worktree, target);
   return gitDir && existsSync(join(gitDir, 'HEAD')) ? gitDir : undefined;

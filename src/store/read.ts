@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, type Stats, statSync } from 'node:fs';
 import type * as z from 'zod/mini';
 import { TaskgateError, unlessMissing } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
@@ -62,7 +62,12 @@ export function readTail(path: string, length: number): { text: string; whole: b
 
 /** For a file that is often missing: a failed open builds an error, which takes five times as long as this. */
 export function isAbsent(path: string): boolean {
-  return !unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+  return !statIfPresent(path);
+}
+
+/** A file in the place of one of its folders makes it missing too. */
+export function statIfPresent(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 /** Opens without blocking, because a pipe in a file's place would otherwise hang the reader. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unlessMissing } from '../core/errors.ts';
+import { statIfPresent } from '../store/read.ts';
 import { draftPath } from '../store/write.ts';
 import { STATE_DIR } from './own-files.ts';
 
@@ -46,7 +46,7 @@ export function makeStateDir(root: string): string {
  * editor can set back. It is NaN, and so equal to nothing, while a further change could fall in the same clock tick.
  */
 export function versionOf(path: string, now: number = Date.now()): number {
-  const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+  const stats = statIfPresent(path);
   if (!stats) return 0;
   const tick = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
   return Math.abs(now - stats.ctimeMs) < tick ? Number.NaN : Math.round(stats.ctimeMs * 1000) + stats.size + stats.ino;

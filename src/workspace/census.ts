@@ -1,7 +1,7 @@
-import { readdirSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import * as z from 'zod/mini';
 import { unlessMissing } from '../core/errors.ts';
-import { readJsonIfValid } from '../store/read.ts';
+import { readJsonIfValid, statIfPresent } from '../store/read.ts';
 import { isTaskFolder } from './own-files.ts';
 
 /** What adding a task must know of tasks/. A large backlog hands it from one writer to the next, and is not listed. */
@@ -21,7 +21,7 @@ export const FEW_TASKS = 200;
 const Saved = z.lazy(() => z.object({ key: z.string(), highest: z.int(), lookAlikes: z.array(z.string()) }));
 
 export function takeCensus(root: string): Census {
-  const stats = statOf(root);
+  const stats = statIfPresent(`${root}/tasks`);
   const saved = readJsonIfValid(pathOf(root), Saved);
   if (saved && saved.key === keyOf(stats) && !saved.lookAlikes.some((name) => isTaskFolder(root, name)))
     return { ...saved, stats };
@@ -35,7 +35,7 @@ export function takeCensus(root: string): Census {
 /** It passes through the writer's draft, so one who was overtaken leaves none. Like a cache, it may fail. */
 export function leaveCensus(root: string, draft: string, before: Census, added: string[]): void {
   if (before.tasks) return;
-  const stats = statOf(root);
+  const stats = statIfPresent(`${root}/tasks`);
   // Most file systems count a folder's subfolders, which shows one that a person made meanwhile.
   if (!stats || !before.stats || stats.nlink > before.stats.nlink + added.length) return;
   const saved = { key: keyOf(stats), highest: highestOf(added, before.highest), lookAlikes: before.lookAlikes };
@@ -53,10 +53,6 @@ export function forgetCensus(root: string): void {
 
 function pathOf(root: string): string {
   return `${root}/tasks/.add/${CENSUS_FILE}`;
-}
-
-function statOf(root: string): Stats | undefined {
-  return unlessMissing(() => statSync(`${root}/tasks`, { throwIfNoEntry: false }));
 }
 
 function keyOf(stats: Stats | undefined): string {

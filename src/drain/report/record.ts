@@ -101,6 +101,11 @@ export function drainLiveness({ ended_ms, supervisor }: DrainRecord): Liveness {
   return ended_ms === null ? liveness(supervisor) : 'dead';
 }
 
+/** Leaves out those that only run one named task. */
+export function runningDrains(root: string): DrainRecord[] {
+  return readDrains(root).filter((drain) => !drain.single && drainLiveness(drain) === 'alive');
+}
+
 /** The latest drain into this branch that died without ending. */
 export function killedDrain(root: string, origin: Repository, branch: string): DrainRecord | undefined {
   return readDrains(root).findLast(

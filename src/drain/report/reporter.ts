@@ -15,6 +15,7 @@ import {
   inheritDrain,
   readDrain,
   readDrains,
+  runningDrains,
   writeDrain,
 } from './record.ts';
 
@@ -61,9 +62,7 @@ export class Reporter {
       left_count: 0,
       problems: [],
     };
-    this.#neighbours = readDrains(job.root).flatMap((drain) =>
-      !drain.single && drainLiveness(drain) === 'alive' ? drain.id : [],
-    );
+    this.#neighbours = runningDrains(job.root).map((drain) => drain.id);
     this.reread(({ outcome }) => outcome === 'running');
     this.save(true);
   }

@@ -1,5 +1,5 @@
 import { standingOf } from '../../admission/standing.ts';
-import { tryGit } from '../../git/git.ts';
+import { storedTreeOf } from '../../git/diff.ts';
 import type { Repository } from '../../git/repository.ts';
 import { hasEarnedCompletion, readOrExplain } from '../../runs/inherit/blockers.ts';
 import { holdFrom, type OldSpan, oldSpans } from '../../runs/inherit/spans.ts';
@@ -19,8 +19,7 @@ function episodeOf(task: Task, span: OldSpan): Episode {
   const { repository, scopes } = span;
   const hold = holdFrom(task, span);
   const states = scopes.flatMap(({ after }) => {
-    const tree =
-      after && tryGit(repository, ['rev-parse', '--verify', '--quiet', `${after.head}^{tree}`]).stdout.trim();
+    const tree = after && storedTreeOf(repository, after.head);
     return tree ? { base: hold.base, last: { ...hold.base, head: after.head, head_tree: tree, tree } } : [];
   });
   // As for an outside author, nothing recorded what it left uncommitted, so all that is committed during the hold counts.

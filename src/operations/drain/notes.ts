@@ -1,16 +1,15 @@
 import { oneLine } from '../../core/text.ts';
 import type { Job } from '../../drain/job.ts';
 import { currentBranch } from '../../drain/landing/worktrees.ts';
-import { drainLiveness, readDrains } from '../../drain/report/record.ts';
+import { runningDrains } from '../../drain/report/record.ts';
 import { uncommittedPaths } from '../../drain/schedule/refusal.ts';
 import { ownFilesIn } from '../../workspace/measure.ts';
 
 /** What a person should know before they walk away from a drain. */
 export function startingNotes({ root, origin, branch, budget }: Job, agents: (string | null)[]): string[] {
-  const running = readDrains(root).filter((drain) => !drain.single && drainLiveness(drain) === 'alive');
   const isOwn = ownFilesIn(root, origin);
   const uncommitted = currentBranch(origin) === branch ? uncommittedPaths(origin).filter((path) => !isOwn(path)) : [];
-  const notes = running.map(
+  const notes = runningDrains(root).map(
     ({ id }) =>
       `drain ${id} is running here already, and this is a second one with its own options. \`taskgate drain-status -f\` only follows.`,
   );

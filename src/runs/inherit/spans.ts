@@ -1,8 +1,7 @@
 import { relative } from 'node:path';
 import { holderOf } from '../../admission/holder.ts';
 import type { Hold } from '../../admission/ledger.ts';
-import { emptyTree } from '../../git/diff.ts';
-import { tryGit } from '../../git/git.ts';
+import { emptyTree, storedTreeOf } from '../../git/diff.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { combined, type Liveness } from '../../process/identity.ts';
@@ -49,7 +48,7 @@ export function isAllItsOwn({ repository, scopes }: OldSpan): boolean {
 /** The hold that these scopes amount to. It writes nothing. */
 export function holdFrom(task: Task, { repository, scopes }: OldSpan): Hold {
   const [{ before, opened_at }] = scopes;
-  const found = tryGit(repository, ['rev-parse', '--verify', '--quiet', `${before.head}^{tree}`]).stdout.trim();
+  const found = storedTreeOf(repository, before.head);
   // History may have been rewritten since. The review is then of everything.
   const tree = found || emptyTree(repository);
   const head = found ? before.head : null;
