@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { closeSync, openSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { identify } from './identity.ts';
@@ -29,7 +28,7 @@ export async function spawnGated(
   { argv, cwd, env }: { argv: string[]; cwd: string; env: NodeJS.ProcessEnv },
   files: { stdin: string; stdout: string; stderr: string; exit: string },
 ): Promise<GatedProcess> {
-  const marker = String(randomInt(2 ** 40, 2 ** 47));
+  const marker = String(2 ** 40 + Math.floor(Math.random() * 2 ** 46));
   // Real descriptors: output that passed through this process would end with it.
   const fds = [openSync(files.stdin, 'r'), openSync(files.stdout, 'a'), openSync(files.stderr, 'a')];
   // Not execa: loading it would take a tenth of the watcher's memory.

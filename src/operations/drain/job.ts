@@ -37,14 +37,9 @@ export function requestOf(input: Job['request'], cwd: string): Job['request'] {
 }
 
 export function startDrain(job: Job, { env }: Context): Promise<Supervisor> {
-  return detach({
-    command: DRAIN_COMMAND,
-    name: 'drain',
-    cwd: job.root,
-    env,
-    assignment: (boundary) => ({ job, boundary }),
-    remedy: `continue with \`${job.command}\``,
-  });
+  const remedy = `continue with \`${job.command}\``;
+  const supervisor = detach({ command: DRAIN_COMMAND, name: 'drain', cwd: job.root, env, remedy });
+  return supervisor.assign((boundary) => ({ job, boundary }));
 }
 
 export function branchOut(origin: Repository): string {

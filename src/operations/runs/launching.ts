@@ -4,7 +4,7 @@ import { TaskgateError } from '../../core/errors.ts';
 import type { ReviewerRefusal } from '../../review/pairing.ts';
 import { adoptOldWork } from '../../runs/inherit/adopt.ts';
 import { oldRepositories } from '../../runs/inherit/launch.ts';
-import { assertCanDetach, startWatcher } from '../../runs/launch/launch.ts';
+import { assertCanDetach, type Manner, startWatcher, wakeWatcher } from '../../runs/launch/launch.ts';
 import { type LaunchRequest, planLaunch } from '../../runs/launch/plan.ts';
 import { assertAdmissible, assertLaunchable, assertRunnable } from '../../runs/launch/preflight.ts';
 import { readJournal } from '../../runs/records/journal.ts';
@@ -46,17 +46,22 @@ export async function launchTask(
   input: LaunchInput,
   context: Context,
 ): Promise<Launched> {
-  const task = input.dry_run ? withOldRepositories(readTask(location)) : await recovered(location, context);
-  if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed') {
-    offerAfterCompletion(task, input, context);
-    return summarise(task);
+  const standby = input.dry_run || input.foreground ? undefined : wakeWatcher(location, context.env);
+  try {
+    const task = input.dry_run ? withOldRepositories(readTask(location)) : await recovered(location, context);
+    if (task.status === 'completed' && goal === 'run' && readLaunch(task)?.ending?.status === 'completed') {
+      offerAfterCompletion(task, input, context);
+      return summarise(task);
+    }
+    assertIdle(task);
+    assertLaunchable(task, goal);
+    const plan = await reportingOutage(task, input, context, () => prepareLaunch(task, goal, input, context));
+    if (!input.dry_run) return await startAndFollow(task, plan, { ...input, standby }, context);
+    assertAdmissible(task, plan);
+    return describePlan(plan, task.id);
+  } finally {
+    standby?.dismiss();
   }
-  assertIdle(task);
-  assertLaunchable(task, goal);
-  const plan = await reportingOutage(task, input, context, () => prepareLaunch(task, goal, input, context));
-  if (!input.dry_run) return startAndFollow(task, plan, input, context);
-  assertAdmissible(task, plan);
-  return describePlan(plan, task.id);
 }
 
 /** With only a root, it is for a task that does not exist yet. */
@@ -75,7 +80,7 @@ export function prepareLaunch(target: Task | { root: string }, goal: Goal, input
 export async function startAndFollow(
   task: Task,
   plan: Plan,
-  input: Pick<LaunchInput, 'follow' | 'foreground' | 'destination'> & { reattaching?: boolean },
+  input: Pick<LaunchInput, 'follow' | 'foreground' | 'destination'> & Pick<Manner, 'reattaching' | 'standby'>,
   context: Context,
 ): Promise<Summary> {
   const follows = input.follow || input.foreground;

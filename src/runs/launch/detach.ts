@@ -22,26 +22,35 @@ export type Detachment = {
   name: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
-  assignment(boundary: Boundary): object;
   /** What to type if it dies. */
   remedy: string;
 };
 
+/** A detached process that is starting up, and does nothing until it is assigned. */
+export type Standby<Result = Supervisor> = {
+  assign(assignment: (boundary: Boundary) => object): Promise<Result>;
+  /** Ends it, unless it was assigned. */
+  dismiss(): void;
+};
+
 /** Starts this same program again, detached, in the strongest shelter that works here. */
-export async function detach(job: Detachment): Promise<Supervisor> {
+export function detach(job: Detachment): Standby {
   const scope = ownScope(job.name, job.env);
-  const sheltered = scope && (await start(job, scope));
-  if (typeof sheltered === 'object') return sheltered;
-  const plain = await start(
-    job,
-    ownSession(scope ? `systemd-run failed: ${sheltered}` : 'no systemd manager is reachable'),
-  );
-  if (typeof plain === 'object') return plain;
-  throw new TaskgateError('watcher_failed', `The watcher did not start (${plain}). Try again with --foreground.`);
+  const first = start(job, scope ?? ownSession('no systemd manager is reachable'));
+  return {
+    dismiss: first.dismiss,
+    async assign(assignment) {
+      let result = await first.assign(assignment);
+      if (typeof result === 'string' && scope)
+        result = await start(job, ownSession(`systemd-run failed: ${result}`)).assign(assignment);
+      if (typeof result === 'object') return result;
+      throw new TaskgateError('watcher_failed', `The watcher did not start (${result}). Try again with --foreground.`);
+    },
+  };
 }
 
-/** Gives the reason instead if the program never woke. */
-function start(job: Detachment, { prefix, boundary }: Shelter): Promise<Supervisor | string> {
+/** Assigning it gives the reason instead if the program never woke. */
+function start(job: Detachment, { prefix, boundary }: Shelter): Standby<Supervisor | string> {
   const [program = '', ...args] = [...prefix, process.execPath, import.meta.filename, job.command];
   const child = spawn(program, args, { cwd: job.cwd, env: job.env, detached: true });
   const [awake, underWay, ended] = [deferred<Supervisor | string>(), deferred<void>(), deferred<void>()];
@@ -52,9 +61,9 @@ function start(job: Detachment, { prefix, boundary }: Shelter): Promise<Supervis
   const fail = (error: TaskgateError): void => {
     for (const { reject } of [underWay, ended]) reject(error);
   };
-  let [unread, stderr] = ['', ''];
+  let [unread, stderr, isAssigned] = ['', '', false];
 
-  child.stdin.on('error', () => {}).end(JSON.stringify(job.assignment(boundary)));
+  child.stdin.on('error', () => {});
   child.stderr.on('data', (text) => {
     stderr += text;
   });
@@ -76,7 +85,14 @@ function start(job: Detachment, { prefix, boundary }: Shelter): Promise<Supervis
     awake.resolve(cause);
     fail(new TaskgateError('watcher_failed', `The watcher died (${cause}). Nothing is lost: ${job.remedy}.`));
   });
-  return awake.promise;
+  return {
+    assign(assignment) {
+      isAssigned = true;
+      child.stdin.end(JSON.stringify(assignment(boundary)));
+      return awake.promise;
+    },
+    dismiss: () => void (isAssigned || child.kill('SIGKILL')),
+  };
 }
 
 export function deferred<T>(): { promise: Promise<T>; resolve(value: T): void; reject(error: unknown): void } {

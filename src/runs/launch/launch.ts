@@ -1,9 +1,9 @@
 import { insideAgentSandbox } from '../../agents/caller.ts';
 import { TaskgateError } from '../../core/errors.ts';
-import type { Task } from '../../tasks/task.ts';
+import type { Task, TaskLocation } from '../../tasks/task.ts';
 import type { Plan } from '../records/launch.ts';
 import { WATCHER_COMMAND } from '../watch/protocol.ts';
-import { deferred, detach, type Supervisor } from './detach.ts';
+import { deferred, detach, type Standby, type Supervisor } from './detach.ts';
 
 export type Manner = {
   env: NodeJS.ProcessEnv;
@@ -12,21 +12,25 @@ export type Manner = {
   reattaching?: boolean | undefined;
   /** For the application. It goes to the watcher down a pipe, and is never stored. */
   destination?: string | null | undefined;
+  standby?: Standby | undefined;
 };
+
+/** Called before a launch is planned, so that the watcher loads meanwhile. */
+export function wakeWatcher({ id, root }: TaskLocation, env: NodeJS.ProcessEnv): Standby {
+  const remedy = `continue with \`taskgate run ${id}\``;
+  return detach({ command: WATCHER_COMMAND, name: String(id), cwd: root, env, remedy });
+}
 
 /** Hands a planned launch to its watcher. */
 export async function startWatcher(
   task: Task,
   plan: Plan,
-  { env, foreground, reattaching = false, destination = null }: Manner,
+  { env, foreground, reattaching = false, destination = null, standby }: Manner,
 ): Promise<Supervisor> {
-  const { id, root, folder } = task;
+  const { root, folder } = task;
   if (!foreground) {
-    return detach({
-      ...{ command: WATCHER_COMMAND, name: String(id), cwd: root, env },
-      assignment: (boundary) => ({ root, folder, plan, boundary, reattaching, destination }),
-      remedy: `continue with \`taskgate run ${id}\``,
-    });
+    const watcher = standby ?? wakeWatcher(task, env);
+    return watcher.assign((boundary) => ({ root, folder, plan, boundary, reattaching, destination }));
   }
   const [{ FOREGROUND, takeTask }, { drive }] = [await import('../watch/take.ts'), await import('../watch/drive.ts')];
   const owner = await takeTask(task, plan, FOREGROUND, reattaching);
