@@ -12,7 +12,7 @@ function part(bundle, id) {
   if (!bundles.has(bundle)) {
     const [filename, bytecode] = [pathOf(bundle, 'js'), bytecodeOf(bundle)];
     const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-    const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+    const script = new Script(readFileSync(filename).toString(), { filename, cachedData });
     bundles.set(bundle, { script, used: new Set(), parts: script.runInThisContext()(require, __filename, part) });
   }
   const { parts, used } = bundles.get(bundle);

@@ -55,6 +55,15 @@ describe('secrets', () => {
     expect(await repo.kinds()).toEqual(['unscanned', 'secret']);
   });
 
+  test('none is lost where two gits share the files of a large push', async () => {
+    const repo = pushable();
+    const names = Array.from({ length: 501 }, (_, index) => `${1000 + index}.txt`);
+    const leaking = [0, 249, 250, 251, 500].map((index) => names[index]);
+    repo.commit(Object.fromEntries(names.map((name) => [name, leaking.includes(name) ? token(name) : name])));
+    const { problems } = await repo.check();
+    expect(problems.map(({ message }) => message.split(':')[0])).toEqual(leaking);
+  });
+
   test('allowing a false alarm allows nothing else', async () => {
     const repo = pushable();
     repo.commit({ 'fixture.txt': token('a'), 'ca.pem': 'A public certificate' });

@@ -6,7 +6,7 @@ import { isSensitive, localArtifact, sensitiveFile } from '../leaks/names.ts';
 import { findLeaks, isClean, type Leak, leakProblems, masked } from '../leaks/scan.ts';
 import { type Commit, short } from './commits.ts';
 import { type Entry, isZero } from './entries.ts';
-import { MAX_OBJECT_MIB, readObjects, readTexts } from './objects.ts';
+import { MAX_OBJECT_MIB, readInShares, readTexts } from './objects.ts';
 
 const SUBMODULE = '160000';
 
@@ -41,13 +41,15 @@ export async function leaksIn(
     }
   }
 
-  for (const { id, text } of readObjects(repository, [...versions.keys()])) {
-    if (text !== undefined && isClean(text, markers)) continue;
-    for (const version of versions.get(id) ?? []) {
-      const [name, commit] = [masked(names.get(version.path) ?? '', []), short(version.commit)];
-      if (text === undefined) problems.push(tooLarge(`${name} in commit ${commit}`, id));
-      const leaks = onlyNew(repository, version, await findLeaks(text ?? '', version.path, markers));
-      problems.push(...leakProblems(leaks, ({ line }) => `${name}:${line} in commit ${commit}`));
+  for (const share of await readInShares(repository, [...versions.keys()])) {
+    for (const { id, text } of share) {
+      if (text !== undefined && isClean(text, markers)) continue;
+      for (const version of versions.get(id) ?? []) {
+        const [name, commit] = [masked(names.get(version.path) ?? '', []), short(version.commit)];
+        if (text === undefined) problems.push(tooLarge(`${name} in commit ${commit}`, id));
+        const leaks = onlyNew(repository, version, await findLeaks(text ?? '', version.path, markers));
+        problems.push(...leakProblems(leaks, ({ line }) => `${name}:${line} in commit ${commit}`));
+      }
     }
   }
   return problems;
