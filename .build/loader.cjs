@@ -11,7 +11,8 @@ const bytecodeOf = (bundle) => pathOf(bundle, `${process.platform}-${process.arc
 function part(bundle, id) {
   if (!bundles.has(bundle)) {
     const [filename, bytecode] = [pathOf(bundle, 'js'), bytecodeOf(bundle)];
-    const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+    // A server would keep 5 MiB of bytecode that it never runs, to start a little sooner once.
+    const cachedData = process.argv[2] !== 'serve' && existsSync(bytecode) ? readFileSync(bytecode) : undefined;
     const script = new Script(readFileSync(filename).toString(), { filename, cachedData });
     bundles.set(bundle, { script, used: new Set(), parts: script.runInThisContext()(require, __filename, part) });
   }

@@ -1,15 +1,14 @@
 // Preloaded into each command of a rehearsal.
 const { appendFileSync, renameSync, writeFileSync } = require('node:fs');
-const { setFlagsFromString } = require('node:v8');
+
+// V8 refuses bytecode that was saved under other flags than it starts with, and the watcher changes some.
+require('node:v8').setFlagsFromString = () => {};
 
 process.on('exit', () => {
   const { bundles, bytecodeOf } = require(process.env.COMMAND);
   const command = process.argv[2];
   const slice = bundles.get(`slice-${command}`);
   if (slice) {
-    // V8 refuses bytecode that was saved under other flags than it starts with, and the watcher changes these.
-    if (command === '_watch')
-      for (const flag of ['--semi-space-growth-factor=2', '--turbofan']) setFlagsFromString(flag);
     const path = bytecodeOf(`slice-${command}`);
     writeFileSync(`${path}.${process.pid}`, slice.script.createCachedData());
     renameSync(`${path}.${process.pid}`, path);

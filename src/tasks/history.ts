@@ -1,8 +1,8 @@
 import { timestamp } from '../core/time.ts';
 import { appendInFolder, readObjects } from '../store/lines.ts';
 import { readCache, writeCache } from '../workspace/cache.ts';
-import { readStamp } from './stamp.ts';
-import type { TaskFile, TaskLocation } from './task.ts';
+import { readStamp, type Stamp } from './stamp.ts';
+import type { Task, TaskFile, TaskLocation } from './task.ts';
 
 export const LINK_KINDS = ['issue', 'pr', 'branch', 'commit', 'decision', 'other'] as const;
 
@@ -24,13 +24,14 @@ export type HistoryRecord = HistoryEntry & { write?: string; follows?: string | 
 export function readHistory(file: TaskFile): (HistoryEntry & { revision: number })[] {
   const { task } = file;
   const records = readRecords(task);
-  const { write } = readStamp(file.text);
+  const stamp = readStamp(file.text);
   // A write took effect if task.md bears its name, or a later writer found it there. Others lost a race or died.
   const effective = new Set([
-    write ?? records.findLast((record) => record.write)?.write,
+    stamp.write ?? records.findLast((record) => record.write)?.write,
     ...records.map(({ follows }) => follows),
   ]);
-  const count = unrecordedEdits(file);
+  const { count, remember } = unrecordedEdits(task, stamp);
+  remember?.();
   const entries: HistoryRecord[] = [
     { at: task.created_at ?? task.date ?? '', actor: task.creator ?? 'unknown', kind: 'created' },
     // A merge puts one branch's lines before the other's.
@@ -68,18 +69,16 @@ export function readRecords({ dir }: TaskLocation): HistoryRecord[] {
 
 /**
  * How often task.md was edited by hand since its stamp. The file shows only that it was; the cache remembers which
- * version was last seen, so that a second edit raises the revision again.
+ * version was last seen, so that a second edit raises the revision again. Whoever reports a revision must `remember`.
  */
-export function unrecordedEdits({ task, text }: TaskFile): number {
-  const { write, sum, intact } = readStamp(text);
+export function unrecordedEdits(task: Task, { write, sum, intact }: Stamp): { count: number; remember?(): void } {
   const name = `edits/${task.folder}`;
   const [seenSum, seenCount] = readCache(task.root, name, `${write}`)?.split(' ') ?? [];
-  if (seenSum === sum) return Number(seenCount);
-  if (seenSum === undefined && intact) return 0;
+  if (seenSum === sum) return { count: Number(seenCount) };
+  if (seenSum === undefined && intact) return { count: 0 };
   const neverStamped = write === null && task.created_at === null;
   const count = seenSum === undefined ? Number(!neverStamped) : Number(seenCount) + 1;
-  writeCache(task.root, name, `${write}`, `${sum} ${count}`);
-  return count;
+  return { count, remember: () => writeCache(task.root, name, `${write}`, `${sum} ${count}`) };
 }
 
 function isRecord(record: Record<string, unknown>): record is HistoryRecord {

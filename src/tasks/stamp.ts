@@ -1,5 +1,7 @@
 import { type Frontmatter, writeFrontmatter } from './frontmatter.ts';
 
+export type Stamp = { write: string | null; sum: string; intact: boolean };
+
 /**
  * The `stamp` key names the write that produced task.md, and holds a checksum of the rest of the file. The name says
  * which history record took effect; a wrong checksum shows a hand edit.
@@ -12,7 +14,7 @@ export function stamped(frontmatter: Omit<Frontmatter, 'firstLine'>, values: obj
   return { text: `${bare.slice(0, end)}stamp: "${write}-${checksum(bare)}"\n${bare.slice(end)}`, write };
 }
 
-export function readStamp(text: string): { write: string | null; sum: string; intact: boolean } {
+export function readStamp(text: string): Stamp {
   const [line = '', write = null, written] = /^stamp: ["']?(\w+)-(\w+)["']?[ \t]*\n/m.exec(text) ?? [];
   const sum = checksum(text.replace(line, ''));
   return { write, sum, intact: sum === written };

@@ -54,8 +54,9 @@ export async function updateTaskFile(
 
     const next = stamped({ ...file.frontmatter, body }, { ...identity, ...values });
     result = checked(location, next.text);
-    const common = { at: timestamp(), write: next.write, follows: readStamp(file.text).write };
-    const count = unrecordedEdits(file);
+    const stamp = readStamp(file.text);
+    const common = { at: timestamp(), write: next.write, follows: stamp.write };
+    const { count } = unrecordedEdits(file.task, stamp);
     const handEdits = count > 0 ? [{ ...common, actor: 'unknown', kind: 'hand_edit', count }] : [];
     appendRecords(location, [...handEdits, { ...common, actor, kind: 'edit', ...cause, changes }]);
     return next.text;

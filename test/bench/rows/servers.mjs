@@ -55,6 +55,8 @@ const peakMemory = () => [{ name: "  the server's peak MiB", value: peakMebibyte
 
 export default [
   { name: 'MCP start to first answer', target: 5, sizes, run: (bench) => serveMcp(bench) },
+  // What the SDK takes to answer anything at all.
+  reading('MCP ping', undefined, () => ask('ping', {})),
   reading('MCP get', 0.01, (bench, index) => tool('task_get', { task: bench.size - index })),
   {
     ...reading('MCP list of 50', 0.033, () => tool('task_list', {})),
