@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { unlessMissing } from '../core/errors.ts';
 import { readCache, versionOf, writeCache } from '../workspace/cache.ts';
+import { newestTask } from '../workspace/census.ts';
 import { isTaskFolder, TASK_FOLDER } from '../workspace/own-files.ts';
 
 /** Below this many names, listing the folder is as quick as reading a cache. */
@@ -11,6 +12,7 @@ const SEARCHES_BEFORE_SPLITTING = 50;
 
 type Listing = {
   version: number;
+  /** Each between slashes. */
   names: string;
   searches: number;
   sorted?: string[];
@@ -21,7 +23,11 @@ const listings = new Map<string, Listing>();
 
 /** The task folders with a number: one, or several after a merge. */
 export function foldersNumbered(root: string, id: number): string[] {
-  const current = listing(root);
+  const known = knownListing(root);
+  // The task that was just added is the likeliest to be asked for, and adding it outdated the listing.
+  const newest = known ? undefined : newestTask(root);
+  if (newest && Number.parseInt(newest, 10) === id && isTaskFolder(root, newest)) return [newest];
+  const current = known ?? freshListing(root);
   if (++current.searches === SEARCHES_BEFORE_SPLITTING) current.byNumber = byNumber(current.names.split('/'));
   const found = current.byNumber ? (current.byNumber.get(id) ?? []) : search(current.names, id);
   return found.filter((name) => isTaskFolder(root, name));
@@ -67,17 +73,28 @@ function byNumber(names: string[]): Map<number, string[]> {
   return groups;
 }
 
-/** The names, each between slashes. A saved listing counts only while tasks/ itself is unchanged. */
 function listing(root: string): Listing {
+  return knownListing(root) ?? freshListing(root);
+}
+
+/** A listing counts only while tasks/ itself is unchanged. */
+function knownListing(root: string): Listing | undefined {
   const version = versionOf(`${root}/tasks`);
   const known = listings.get(root);
   if (known?.version === version) return known;
-  let names = readCache(root, 'folders', `${version}`);
-  if (names === undefined) {
-    const listed = unlessMissing(() => readdirSync(`${root}/tasks`)) ?? [];
-    names = `/${listed.join('/')}/`;
-    if (version && listed.length >= WORTH_CACHING) writeCache(root, 'folders', `${version}`, names);
-  }
+  const names = readCache(root, 'folders', `${version}`);
+  return names === undefined ? undefined : keep(root, version, names);
+}
+
+function freshListing(root: string): Listing {
+  const version = versionOf(`${root}/tasks`);
+  const listed = unlessMissing(() => readdirSync(`${root}/tasks`)) ?? [];
+  const names = `/${listed.join('/')}/`;
+  if (version && listed.length >= WORTH_CACHING) writeCache(root, 'folders', `${version}`, names);
+  return keep(root, version, names);
+}
+
+function keep(root: string, version: number, names: string): Listing {
   const current = { version, names, searches: 0 };
   listings.set(root, current);
   return current;

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createTask } from '../../src/tasks/create.ts';
 import { backlog, times } from '../support/backlog.ts';
@@ -73,6 +73,19 @@ test("the user's own numbered folders are neither tasks nor written to", async (
 });
 
 const handWritten = (id) => [`tasks/${id}-by-hand/task.md`, '---\nstatus: planned\n---\n'];
+
+test('the task just added is found without a listing, which hides neither its twin nor its move', async () => {
+  const repo = backlog();
+  repo.write(Object.fromEntries(times(250, (index) => handWritten(index + 1))));
+  const { id } = await repo.add('Next');
+  expect(await repo.json('show', `${id}`)).toMatchObject({ slug: '251-next' });
+  expect(existsSync(repo.path('.state/folders'))).toBe(false);
+  repo.sh('mv tasks/251-next tasks/251-moved');
+  expect(await repo.json('show', '251')).toMatchObject({ slug: '251-moved' });
+  await repo.add('Next');
+  repo.write(Object.fromEntries([handWritten(252)]));
+  expect(await repo.json('show', '252')).toMatchObject({ error_code: 'ambiguous_task' });
+});
 
 test('a large backlog, which is not listed for each add, still never gives a number twice', async () => {
   const repo = backlog();

@@ -58,10 +58,12 @@ export async function confinementFor(
 
 /** Protects all of tasks/ where it can, which covers tasks added during the run. The user's source there stays writable. */
 function splitTasksFolder(root: string): { own: string[]; source: string[] } {
-  const names = namesUnderTasks(root).filter((name) => !/^(\.|USER_PREFERENCES\.)/.test(name));
+  const names = namesUnderTasks(root);
   const isMany = names.length > MAX_SINGLE_TASKS;
   const isOwn = (name: string): boolean => (isMany ? TASK_FOLDER.test(name) : isTaskFolder(root, name));
-  const source = names.filter((name) => !isOwn(name)).map((name) => `tasks/${name}`);
+  const source = names
+    .filter((name) => !isOwn(name) && !/^(\.|USER_PREFERENCES\.)/.test(name))
+    .map((name) => `tasks/${name}`);
   if (source.length === 0 || isMany) return { own: ['tasks'], source };
   return { own: names.filter(isOwn).map((name) => `tasks/${name}`), source: [] };
 }

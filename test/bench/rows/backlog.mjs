@@ -8,6 +8,11 @@ const editByHand = ({ root }) => appendFileSync(join(root, 'tasks', folderOf(5),
 
 export default [
   { name: 'show', target: 1.5, args: (bench) => ['show', free(bench)] },
+  {
+    ...{ name: 'show, after an add', target: 1.5, fresh: true },
+    before: (bench) => void bench.taskgate('add', 'One more task'),
+    args: ({ size }, sample) => ['show', size + sample + 1],
+  },
   { name: 'list --json, after a hand edit', target: [1.6, 1.8, 5], before: editByHand, args: ['list', '--json'] },
   { name: 'ready, after a hand edit', target: [1.6, 1.8, 5], before: editByHand, args: ['ready'] },
   {
