@@ -1,3 +1,5 @@
+import { printable } from '../core/text.ts';
+
 export const CRITERIA = 'Acceptance Criteria';
 
 const HEADING = /^ {0,3}(#{1,2})[ \t]+(.*)$/;
@@ -26,7 +28,8 @@ export function sectionText(body: string, heading: string): string | undefined {
 
 /** List items at any indent, without their checkboxes. An indented line continues its item; `none` is no item. */
 export function bullets(text: string): string[] {
-  const lines = text.split('\n');
+  // Text pasted from a terminal can have colour codes before its bullets.
+  const lines = printable(text).split('\n');
   const fenced = fencedLines(lines);
   const items: string[] = [];
   let open = false;
@@ -42,7 +45,7 @@ export function bullets(text: string): string[] {
 
 /** Criteria that were written as prose count as one. */
 export function criteriaOf(body: string): string[] {
-  const text = sectionText(body, CRITERIA) ?? looselyHeaded(body, CRITERIA) ?? '';
+  const text = printable(sectionText(body, CRITERIA) ?? looselyHeaded(body, CRITERIA) ?? '');
   if (text.split('\n').some((line) => BULLET.test(line))) return bullets(text);
   const prose = text
     .replace(/<!--.*?(-->|$)/gs, '')

@@ -8,7 +8,7 @@ const README = { 'README.md': 'A project.\n' };
 
 test('files named in .worktreeinclude and what setup makes are there for the author, and never land', async () => {
   const repo = await backlog([[]], {
-    files: { ...README, '.gitignore': '.env\nother.secret\ndeps/\n', '.worktreeinclude': '\ufeff.env\r\n' },
+    files: { ...README, '.gitignore': '.env\nother.secret\ndeps/\n', '.worktreeinclude': '\ufeff# Keys\r.env\r\n' },
     author: `if grep -q "must never be committed"; then git rm -q --cached .env; else cat .env deps/lib | wc -l > seen; ls *.secret >> seen 2>/dev/null; git add -f .env; git commit -qm Oops; fi`,
     settings: { setup: 'mkdir deps && echo lib > deps/lib' },
   });

@@ -11,6 +11,7 @@ test('criteria are read in any case, with continuation lines, and without checkb
 test.each([
   ['## Acceptance Criteria\nIt loads\nquickly.', ['It loads quickly.']],
   ['## Acceptance Criteria\n- none', []],
+  ['## Acceptance Criteria\n- one\n\x1b[31m- two\x1b[0m', ['one', 'two']],
   ['## Summary\nText\n### Acceptance criteria\n- one\n- two\n### Notes\n- no', ['one', 'two']],
   ['**Acceptance criteria:**\n\n- one\n\n**Out of scope**\n- no', ['one']],
   ['Acceptance criteria\n-----\n- one\n\nNotes\n=====\n- no', ['one']],

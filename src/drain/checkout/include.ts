@@ -1,4 +1,4 @@
-import { appendFileSync, lstatSync } from 'node:fs';
+import { appendFileSync, lstatSync, writeFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryGit } from '../../git/git.ts';
@@ -12,9 +12,11 @@ const LIST_FILE = '.worktreeinclude';
 
 /** Copies in the ignored files that `.worktreeinclude` names, such as `.env`, and gives their paths. */
 export async function copyIncluded(root: string, checkout: Repository, origin: Repository): Promise<string[]> {
-  const list = join(origin.worktree, LIST_FILE);
-  // Git would find no pattern in a file that is not UTF-8, and say nothing.
-  if (!readText(list)) return [];
+  const patterns = readText(join(origin.worktree, LIST_FILE));
+  if (!patterns) return [];
+  // Git would find no pattern in a file of another encoding or with CR line ends, and say nothing.
+  const list = join(checkout.git_dir, LIST_FILE);
+  writeFileSync(list, patterns);
   const named = await gitAside(origin, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${list}`]);
   const isOwn = ownFilesIn(root, origin);
   const paths = tryGit(origin, ['check-ignore', '-z', '--stdin'], { input: named })
