@@ -18,7 +18,7 @@ export const Budget = z.object({
   cost_usd: z.optional(z.number()),
 });
 
-/** The options that hold a drain back, as they were given. One that continues a killed drain keeps them. */
+/** The options that bound a drain or choose its agents, as they were given. One that continues a killed drain keeps them. */
 export const Bounds = z.partial(
   z.object({
     project: z.string(),
@@ -31,6 +31,11 @@ export const Bounds = z.partial(
     memory_limit: z.nullable(z.number()),
     land: Isolation.shape.land,
     checks: z.array(z.string()),
+    concurrency: z.number(),
+    runner: z.string(),
+    model: z.string(),
+    reviewer_runner: z.string(),
+    reviewer_model: z.string(),
   }),
 );
 export type Bounds = z.output<typeof Bounds>;

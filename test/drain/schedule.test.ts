@@ -148,6 +148,23 @@ test('the drain that continues a killed one lands nothing unchecked, unseen or o
   expect(repo.landed()).toEqual(['Task 3']);
 });
 
+test('the drain that continues a killed one keeps its agents, and says that it does not keep its access', async () => {
+  const repo = await backlog([[], []], { author: `${OWN_FILE}; await go` });
+  const settings = JSON.parse(repo.read('taskgate.yaml'));
+  settings.agents.strict = { ...settings.agents.critic, family: 'third' };
+  repo.write({ 'taskgate.yaml': JSON.stringify(settings) });
+  const options = ['--concurrency', '1', '--reviewer-runner', 'strict', '--sandbox-mode', 'danger-full-access'];
+  await repo.taskgate('drain', '--detach', ...options);
+  await repo.reached('author-1');
+  await repo.killWatcher(1);
+  repo.signal('go');
+  expect((await repo.taskgate('drain')).stderr).toMatch(/never inherited.*--sandbox-mode danger-full-access/);
+  expect(repo.launch(2).plan).toMatchObject({
+    sandbox_mode: 'workspace-write',
+    binding: { pair: { reviewer_runner: 'strict' } },
+  });
+});
+
 test('the drain that continues a killed one goes no further than its waves, and keeps its memory limit', async () => {
   const chain = [[], ['--after', '1'], ['--after', '2']];
   const repo = await backlog(chain, { author: `${OWN_FILE}; [ $TASKGATE_TASK = 1 ] || await go` });

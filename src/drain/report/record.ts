@@ -107,8 +107,8 @@ export function runningDrains(root: string): DrainRecord[] {
 }
 
 /** The latest drain into this branch that died without ending. */
-export function killedDrain(root: string, origin: Repository, branch: string): DrainRecord | undefined {
-  return readDrains(root).findLast(
+export function killedDrain(drains: DrainRecord[], origin: Repository, branch: string): DrainRecord | undefined {
+  return drains.findLast(
     (drain) =>
       !drain.single &&
       drain.ended_ms === null &&
@@ -121,7 +121,7 @@ export function killedDrain(root: string, origin: Repository, branch: string): D
 /** Takes over the record of a drain that was killed, so that its report and its spending go on. One taker wins. */
 export function inheritDrain({ root, id, origin, branch, single }: Job): DrainRecord | undefined {
   const over = readDrains(root).filter((drain) => drainLiveness(drain) === 'dead');
-  const killed = single ? undefined : killedDrain(root, origin, branch);
+  const killed = single ? undefined : killedDrain(over, origin, branch);
   const isTaken =
     killed && unlessMissing(() => renameSync(drainFile(root, killed.id, 'json'), drainFile(root, id, 'json')) ?? true);
   const outdated = [

@@ -6,7 +6,7 @@ import { optional } from '../../core/schema.ts';
 import { Bounds, type Job, type Scope } from '../../drain/job.ts';
 import { pushRemote } from '../../drain/landing/push.ts';
 import { followDrain } from '../../drain/report/follow.ts';
-import { type DrainRecord, killedDrain, readDrain } from '../../drain/report/record.ts';
+import { type DrainRecord, killedDrain, readDrain, readDrains } from '../../drain/report/record.ts';
 import { forecast } from '../../drain/schedule/forecast.ts';
 import { findRepository, requireRepository } from '../../git/repository.ts';
 import { readProject } from '../../tasks/projects.ts';
@@ -23,6 +23,9 @@ import { Drain, presentDrain } from './outputs.ts';
 export const concurrency = (): z.ZodMiniInt => z.int().check(z.minimum(1), z.maximum(64));
 const positive = (): z.ZodMiniInt => z.int().check(z.minimum(1));
 const { repos, foreground, dry_run, ...launchOptions } = authoring;
+
+/** Each can widen what a drain may do, so a person must give it each time. */
+const GRANTS = ['--push', '--sandbox-mode', '--assurance-config'];
 
 const Forecast = z.object({
   dry_run: z.literal(true),
@@ -63,8 +66,10 @@ export const start = defineOperation({
       ? requireRepository(resolve(context.cwd, given.repo))
       : (findRepository(context.cwd) ?? requireRepository(root));
     const branch = given.branch ?? branchOut(origin);
-    const killed = killedDrain(root, origin, branch);
+    const killed = killedDrain(readDrains(root), origin, branch);
     const kept = keptBounds(killed, given);
+    if (Object.keys(kept).length > 0)
+      say(`Continuing a drain that was interrupted, with its ${typedOptions(kept).join(' ')}`);
     const input = { ...given, ...kept };
     const request = requestOf(input, context.cwd);
     // What would refuse every task refuses the drain.
@@ -116,8 +121,8 @@ export const start = defineOperation({
       author: author_runner,
       reviewer: reviewer_runner,
     };
-    if (Object.keys(kept).length > 0)
-      say(`Continuing a drain that was interrupted, with its ${typedOptions(kept).join(' ')}`);
+    if (killed && GRANTS.some((flag) => killed.command.includes(flag) && !command.includes(flag)))
+      say(`Note: ${GRANTS.join(', ')} are never inherited. The interrupted drain was: ${killed.command}`);
     for (const note of startingNotes(job, [author_runner, reviewer_runner])) say(note);
     if (dry_run) return { dry_run: true as const, ...plan, checks: sample.required_checks, waves, held };
 
@@ -129,13 +134,15 @@ export const start = defineOperation({
   },
 });
 
-/** What held the killed drain back and is not given anew. Without it, the rest would land unchecked or unseen. */
+/** What held the killed drain back and is not given anew. Without it, the rest would land unchecked, unseen or by other agents. */
 function keptBounds(killed: DrainRecord | undefined, given: Bounds & { watch?: boolean | undefined }): Bounds {
   // A standing drain must not live on under the bounds of one night's.
   if (!killed || (given.watch && !killed.watch)) return {};
-  return Object.fromEntries(
-    Object.entries(killed.bounds).filter(([name]) => given[name as keyof Bounds] === undefined),
-  );
+  const kept = { ...killed.bounds };
+  // A model belongs to its agent.
+  if (given.runner && given.runner !== kept.runner) delete kept.model;
+  if (given.reviewer_runner && given.reviewer_runner !== kept.reviewer_runner) delete kept.reviewer_model;
+  return Object.fromEntries(Object.entries(kept).filter(([name]) => given[name as keyof Bounds] === undefined));
 }
 
 /** Counted afresh, the same waves would reach further by as many as have landed. */
