@@ -5,7 +5,7 @@ export type CommandSpec<Name extends OperationName = OperationName> = {
   operation: Name;
   /** Input fields taken as arguments, in commander's notation: `<task> [summary] [paths...]`. */
   arguments?: string;
-  /** Fields with another flag than their name, in commander's notation: `{ checks: '--check <command>' }`. */
+  /** Fields with another flag than their name, in commander's notation: `{ criteria: '--accept <text>' }`. */
   flags?: { [Field in keyof InputOf<Name>]?: string };
   /** Input that this command always passes, and so does not offer. */
   fixed?: Partial<InputOf<Name>>;
@@ -18,6 +18,8 @@ export type CommandSpec<Name extends OperationName = OperationName> = {
   formats?: string[];
   /** Loads the text form of the result. Without one, the command always prints JSON. */
   view?(): Promise<View<Name>>;
+  /** A line for stderr, where what was typed is valid and probably not what was meant. */
+  hint?(input: InputOf<Name>): string | false;
   /** What `--json` prints, where that is not the whole result. */
   json?(output: OutputOf<Name>): unknown;
   /** Its JSON is one line, which task-agent's scripts read as such. */

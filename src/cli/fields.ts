@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from 'commander';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../core/errors.ts';
+import { flagOf } from '../operations/flags.ts';
 import type { CommandSpec } from './command.ts';
 
 type Schema = z.core.$ZodType;
@@ -22,6 +23,17 @@ const PLACEHOLDERS: Record<string, string> = {
   timeout: 'duration',
   memory_limit: 'size',
   repo: 'dir',
+  repos: 'dir',
+  trips: 'path',
+  checks: 'command',
+  runner: 'agent',
+  reviewer_runner: 'agent',
+  assurance_config: 'file',
+  after: 'task',
+  land: 'how',
+  source: 'name',
+  packet: 'file',
+  base: 'ref',
   search: 'text',
 };
 
@@ -54,7 +66,7 @@ export function declareFields(command: Command, spec: CommandSpec, input: z.ZodM
 export function inFlagTerms(error: unknown, command: Command, spec: CommandSpec): unknown {
   if (!(error instanceof TaskgateError) || !error.message.startsWith('Invalid input: ')) return error;
   const message = error.message.replace(/(?<=^Invalid input: |; )(\w+)(?:\.\d+)?: /g, (whole, field) => {
-    const named = (spec.flags as Record<string, string> | undefined)?.[field] ?? `--${field.replaceAll('_', '-')}`;
+    const named = (spec.flags as Record<string, string> | undefined)?.[field] ?? flagOf(field);
     const option = command.options.find(({ long }) => long && named.split(/[ ,]/).includes(long));
     return option ? `${option.flags}: ` : whole;
   });
@@ -62,10 +74,10 @@ export function inFlagTerms(error: unknown, command: Command, spec: CommandSpec)
 }
 
 function flagFor(field: string, schema: Schema): string {
-  const flag = `--${field.replaceAll('_', '-')}`;
+  const flag = flagOf(field);
   const { type } = unwrap(schema);
   if (type === 'boolean') return flag;
-  return `${flag} <${type === 'number' ? 'n' : (PLACEHOLDERS[field] ?? field.split('_').at(-1))}>`;
+  return `${flag} <${type === 'number' ? 'n' : (PLACEHOLDERS[field] ?? flag.split('-').at(-1))}>`;
 }
 
 function helpFor(schema: Schema): string {

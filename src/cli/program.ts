@@ -6,7 +6,7 @@ import { commandGroups } from './commands/index.ts';
 import { servers } from './commands/servers.ts';
 import { cliContext } from './context.ts';
 import { declareFields, inFlagTerms } from './fields.ts';
-import { printJson, printText, STDOUT } from './output.ts';
+import { printJson, printText, STDERR, STDOUT } from './output.ts';
 import { clearProgress, showProgress } from './progress.ts';
 
 /** Builds the program for one call. Only a command whose name was typed has its operation loaded. */
@@ -65,9 +65,11 @@ async function attach(command: Command, spec: CommandSpec): Promise<void> {
     // For `pre-push`, --remote names one of git's remotes and no server.
     const own = 'remote' in operation.input.shape ? { remote: options.remote } : undefined;
     const server = own ? undefined : options.remote;
-    const output = await call(spec.operation, { ...readInput(), ...own }, context, server)
+    const input = { ...readInput(), ...own };
+    const output = await call(spec.operation, input, context, server)
       .catch((error) => Promise.reject(options.json ? error : inFlagTerms(error, command, spec)))
       .finally(clearProgress);
+    printText(STDERR, spec.hint?.(input) || '');
     if (spec.failed?.(output, options)) process.exitCode = 1;
     if (options.json || options.format === 'json' || !spec.view)
       printJson(spec.json ? spec.json(output) : output, spec.oneLine);

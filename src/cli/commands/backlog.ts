@@ -8,15 +8,7 @@ const reportViews = (): Promise<typeof import('../views/backlog-reports.ts')> =>
 
 const revision = '--if-revision <n>';
 const guards = { revision, from_state: '--from <state>' };
-const labels = '--label <label>';
-const record = {
-  labels,
-  criteria: '--accept <text>',
-  checks: '--check <command>',
-  repos: '--repo <dir>',
-  projects: '--project <project>',
-  trips: '--trip <path>',
-};
+const criteria = '--accept <text>';
 const rows = ({ tasks }: { tasks: unknown[] }): unknown[] => tasks;
 const status = async (): Promise<(task: OutputOf<'task_set_status'>) => string> => (await taskViews()).statusLine;
 const hasIssues = ({ issues }: { issues: string[] }): boolean => issues.length > 0;
@@ -37,14 +29,16 @@ export const backlogCommands: CommandGroup = {
     add: command({
       operation: 'task_create',
       arguments: '<title> [summary] [slug]',
-      flags: { ...record, after: '--after <task>', idempotency_key: '--request-id <key>' },
+      flags: { criteria, idempotency_key: '--request-id <key>' },
+      hint: ({ title, summary }) =>
+        [title, summary].every((text) => text && /^[!-~]+$/.test(text)) &&
+        `note: the title is "${title}". Put quotes around a longer one.`,
       oneLine: true,
       view: async () => (task) => task.path,
     }),
     list: command({
       operation: 'task_list',
       aliases: ['query'],
-      flags: { labels },
       formats: ['table', 'compact', 'paths'],
       viewFlags: { '--no-discover': "accepted for task-agent's scripts; the answer is always current" },
       json: rows,
@@ -54,14 +48,13 @@ export const backlogCommands: CommandGroup = {
     search: command({
       operation: 'task_search',
       arguments: '<words...>',
-      flags: { labels },
       json: rows,
       view: async () => (await listViews()).searchView,
     }),
     edit: command({
       operation: 'task_update',
       arguments: '<task>',
-      flags: { ...record, revision, remove_labels: '--remove-label <label>' },
+      flags: { criteria, revision },
       view: async () => (await taskViews()).revisionLine,
     }),
     'set-status': command({ operation: 'task_set_status', arguments: '<task> <status>', flags: guards, view: status }),
@@ -96,7 +89,7 @@ export const backlogCommands: CommandGroup = {
       arguments: '<task>',
       view: async () => (await taskViews()).historyView,
     }),
-    stats: command({ operation: 'task_stats', flags: { labels }, view: async () => (await reportViews()).statsView }),
+    stats: command({ operation: 'task_stats', view: async () => (await reportViews()).statsView }),
     check: command({
       operation: 'backlog_check',
       failed: hasIssues,
@@ -115,14 +108,12 @@ export const sharingCommands: CommandGroup = {
   commands: {
     ready: command({
       operation: 'task_ready',
-      flags: { labels },
       json: rows,
       view: async () => (await listViews()).readyView,
     }),
     claim: command({
       operation: 'task_claim',
       arguments: '[task]',
-      flags: { labels, repos: '--repo <dir>' },
       view: async () => (await taskViews()).claimLine,
     }),
     release: command({ operation: 'task_release', arguments: '<task>', view: status }),
@@ -145,12 +136,10 @@ export const sharingCommands: CommandGroup = {
     }),
     topology: command({
       operation: 'topology',
-      flags: { labels },
       view: async () => (await graphViews()).topologyView,
     }),
     graph: command({
       operation: 'graph',
-      flags: { labels },
       formats: ['text', 'mermaid'],
       viewFlags: { '--mermaid': 'the same as --format mermaid' },
       view: async () => (await graphViews()).graphView,

@@ -8,14 +8,6 @@ export const drainCommands: CommandGroup = {
   commands: {
     drain: command({
       operation: 'drain_start',
-      flags: {
-        labels: '--label <label>',
-        checks: '--check <command>',
-        land: '--land <how>',
-        runner: '--runner <agent>',
-        reviewer_runner: '--reviewer-runner <agent>',
-        assurance_config: '--assurance-config <file>',
-      },
       view: async () => (await views()).startView,
       failed: (output, { detach }) =>
         'state' in output && !output.succeeded && !(detach && output.liveness === 'alive'),
@@ -57,7 +49,6 @@ export const drainCommands: CommandGroup = {
     decompose: command({
       operation: 'task_decompose',
       arguments: '<task>',
-      flags: { repos: '--repo <dir>', runner: '--runner <agent>' },
       view: async () => (await views()).decomposeView,
     }),
     clean: command({ operation: 'checkouts_clean', view: async () => (await views()).cleanView }),

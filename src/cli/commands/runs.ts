@@ -8,47 +8,35 @@ const asText =
   ({ text }) =>
     text;
 
-const repos = '--repo <dir>';
-const flags = {
-  repos,
-  checks: '--check <command>',
-  runner: '--runner <agent>',
-  reviewer_runner: '--reviewer-runner <agent>',
-  assurance_config: '--assurance-config <file>',
-};
-
 /** A run that is still going has not failed, unless the caller meant to see its end. */
 const hasFailed = (output: OutputOf<'run_start'>): boolean =>
   'run' in output && output.run !== 'running' && !output.succeeded;
 const hasNotCompleted = (output: OutputOf<'run_start'>, { detach }: { detach?: unknown }): boolean =>
   detach ? hasFailed(output) : 'run' in output && !(output.succeeded && output.status === 'completed');
 
-const author = command({ operation: 'run_author', arguments: '<task>', flags, view: launchView, failed: hasFailed });
+const author = command({ operation: 'run_author', arguments: '<task>', view: launchView, failed: hasFailed });
 
 export const runCommands: CommandGroup = {
   heading: 'Run a task:',
   commands: {
-    run: command({ operation: 'run_start', arguments: '<task>', flags, view: launchView, failed: hasNotCompleted }),
+    run: command({ operation: 'run_start', arguments: '<task>', view: launchView, failed: hasNotCompleted }),
     author,
     start: { ...author, summary: 'The same as author' },
     review: command({
       operation: 'run_review',
       arguments: '<task>',
-      flags: { repos },
       view: launchView,
       failed: hasFailed,
     }),
     'product-review': command({
       operation: 'run_product_review',
       arguments: '<task>',
-      flags: { repos, packet: '--packet <file>' },
       view: launchView,
       failed: hasFailed,
     }),
     'review-candidate': command({
       operation: 'run_review_candidate',
       arguments: '<task>',
-      flags: { repos },
       view: launchView,
       failed: (output) =>
         'run' in output &&
@@ -59,7 +47,6 @@ export const runCommands: CommandGroup = {
     submit: command({
       operation: 'task_submit',
       arguments: '<task>',
-      flags: { ...flags, base: '--base <ref>' },
       view: launchView,
       failed: hasNotCompleted,
     }),

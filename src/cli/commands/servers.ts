@@ -25,7 +25,6 @@ export const hostingCommands: CommandGroup = {
   commands: {
     trust: command({
       operation: 'workspace_trust',
-      flags: { repos: '--repo <dir>' },
       view: async () => (await views()).trustView,
     }),
     'project rotate-token': command({

@@ -8,7 +8,6 @@ export const transferCommands: CommandGroup = {
     import: command({
       operation: 'backlog_import',
       arguments: '<path>',
-      flags: { source: '--source <name>' },
       view: async () => (await views()).importView,
       failed: ({ unreadable }) => unreadable > 0,
     }),

@@ -38,8 +38,6 @@ export const create = defineOperation({
       ...{ blocked_by, status: input.status, request_id: input.idempotency_key },
       stage: usesDelivery(root, record.projects ?? []) ? 'new' : null,
     };
-    if ([input.title, input.summary].every((text) => text && !/\s/.test(text)))
-      context.report?.({ kind: 'event', text: `note: the title is "${input.title}". Put quotes around a longer one.` });
     const actor = input.as ?? context.actor;
     const { parent } = record;
 

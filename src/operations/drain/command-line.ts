@@ -1,11 +1,10 @@
 import { shellQuote } from '../../core/text.ts';
-
-const FLAGS: Record<string, string> = { labels: 'label', checks: 'check' };
+import { flagOf } from '../flags.ts';
 
 /** The options of `drain` as they would be typed, so that advice on how to go on drops none of them. */
 export function typedOptions(options: Record<string, unknown>): string[] {
   return Object.entries(options).flatMap(([field, given]) => {
-    const flag = `--${FLAGS[field] ?? field.replaceAll('_', '-')}`;
+    const flag = flagOf(field);
     if (given === undefined || given === false) return [];
     if (given === true) return flag;
     const unit = field === 'max_time' ? 's' : '';
