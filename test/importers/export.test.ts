@@ -94,3 +94,13 @@ test('an export that was cut short is refused, and export replaces only an expor
   for (const _again of [1, 2]) await space.call('backlog_export', { file: 'all.jsonl' });
   expect([space.read('notes.txt'), space.read('all.jsonl')]).toEqual(['Mine.\n', text]);
 });
+
+test('an export says what it leaves out, so that nobody takes it for a backup', async () => {
+  const space = importer();
+  await space.add('One');
+  expect((await space.call('backlog_export')).warnings).toEqual([]);
+  space.write({ [space.file(1, '.runner/runner.json')]: '{}\n', [space.file(1, 'deliverables/.editorconfig')]: '' });
+  const { stderr } = await space.taskgate('export');
+  expect(stderr).toContain('reviews, receipts and runs of 1 task are left out, so this is no backup');
+  expect(stderr).toContain('deliverables/.editorconfig is left out');
+});

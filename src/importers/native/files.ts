@@ -21,9 +21,10 @@ export function packFolder(dir: string, kind: Kind, leaveOut: (path: string, rea
   const visit = (prefix: string): void => {
     for (const name of readdirSync(join(dir, prefix)).sort()) {
       const path = prefix + name;
-      if (name.startsWith('.') || (kind === 'task' && RUN_RECORDS.test(path))) continue;
+      // Hidden entries at the top are the engine's. One further down is the user's, and is named.
+      if (path.startsWith('.') || (kind === 'task' && RUN_RECORDS.test(path))) continue;
       const stats = lstatSync(join(dir, path), { throwIfNoEntry: false });
-      if (!isPlainPath(path)) leaveOut(path, 'its name is too unusual or too deep');
+      if (!isPlainPath(path)) leaveOut(path, 'its name is hidden, too unusual or too deep');
       else if (stats?.isDirectory()) visit(`${path}/`);
       else if (!stats?.isFile()) leaveOut(path, 'it is not a regular file');
       else if (stats.size > MAX_PACKED_BYTES) leaveOut(path, 'it is over 16 MiB');

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { plural } from '../../core/text.ts';
+import { RUNNER_FILE } from '../../runs/records/paths.ts';
 import { projectSlugs } from '../../tasks/projects.ts';
 import { allRows } from '../../tasks/rows.ts';
 import { PROJECTS_DIR } from '../../workspace/own-files.ts';
@@ -30,6 +33,11 @@ export function exportBacklog(root: string, emit: (line: string) => void): Expor
     if (row.problem) warnings.push(`${row.slug} is exported as it is, and may not import: ${row.problem}`);
     write({ record: 'task', ...row, files: pack(row.path, 'task') });
   }
+  const launched = rows.filter(({ path }) => existsSync(join(root, path, RUNNER_FILE))).length;
+  if (launched > 0)
+    warnings.push(
+      `The reviews, receipts and runs of ${plural(launched, 'task')} are left out, so this is no backup. For one, copy the workspace.`,
+    );
   if (bytes > MAX_FILE_BYTES || rows.length + slugs.length > MAX_RECORDS)
     warnings.push(
       `This export is over what \`import\` reads: ${MAX_FILE_BYTES / 2 ** 20} MiB and ${MAX_RECORDS} records.`,

@@ -8,7 +8,7 @@ export const transferOperations = {
     load: async () => (await import('./import.ts')).importTasks,
   },
   backlog_export: {
-    summary: 'Write the whole backlog as JSON Lines',
+    summary: 'Write the tasks and projects as JSON Lines, without reviews, receipts or runs',
     access: 'read',
     executeFields: ['file'],
     load: async () => (await import('./export.ts')).exportTasks,
