@@ -183,3 +183,33 @@ test('files saved with a BOM and CRLF are the same tasks', async () => {
   });
   expect(space.tasks().map(essence)).toEqual(tasks.map(essence));
 });
+
+test('Backlog.md: what is not a task, and a subtask that is missing, are named', async () => {
+  const space = importer({
+    'backlog/tasks/task-1 - One.md':
+      '---\nid: task-1\ntitle: One\nsubtasks: [task-1.1]\n---\n## Definition of Done\n- [ ] #1 Tidy\n',
+    'backlog/milestones/m-1 - Launch.md': '---\nid: m-1\ntitle: Launch\n---\n',
+  });
+  const result = await space.import('backlog');
+  expect(result.sources[0].skipped).toMatchObject([{ record: 'milestones/m-1 - Launch.md', unreadable: false }]);
+  expect(warningsOf(result)).toEqual(['task-1: its subtask task-1.1 was not imported']);
+  expect(space.tasks()[0].body).toContain('- [ ] Tidy');
+});
+
+test('wood-fired-tasks: projects with like names stay apart, and none loses its charter', async () => {
+  const projects = [
+    { id: 1, name: 'C API', value_charter: { mission: 'Speed' } },
+    { id: 2, name: 'C++ API' },
+    { id: 3, name: 'Idle' },
+  ];
+  const tasks = [1, 2, 2].map((project_id, id) => ({ id, title: `Task ${id}`, status: 'open', project_id }));
+  const space = importer({ 'saved.json': JSON.stringify({ projects, tasks }) });
+  const [source] = (await space.import('saved.json')).sources;
+  expect(source).toMatchObject({ projects: ['c-api', 'project-2-c-api'], skipped: [{ record: 'Idle' }] });
+  expect(space.tasks().map(({ projects }) => projects[0].split('/')[2])).toEqual([
+    'c-api',
+    'project-2-c-api',
+    'project-2-c-api',
+  ]);
+  expect(space.read('data/projects/c-api/source.json')).toContain('Speed');
+});

@@ -1,5 +1,5 @@
 import type { ForeignTask } from '../foreign.ts';
-import { nested, splitSections, takeSections } from '../markdown.ts';
+import { nested, type Section, splitSections, takeSections } from '../markdown.ts';
 
 type Comments = NonNullable<ForeignTask['comments']>;
 
@@ -26,16 +26,22 @@ export function readBody(
     });
     unmarked = [before, ...opened].join('');
   }
-  const [summary, others] = takeSections(splitSections(unmarked), /^(description|)$/i);
+  const [summary, others] = takeSections(splitSections(unmarked).map(unnumbered), /^(description|)$/i);
   const [criteria, rest] = takeSections(others, /^acceptance criteria\b/i);
   const [written, sections] = takeSections(rest, /^comments$/i);
   const { comments, loose } = readComments(written);
   return {
     summary,
-    criteria: criteria.replace(/^([ \t]*[-*] \[[ xX]\]) #\d+ /gm, '$1 '),
+    criteria,
     comments,
     sections: [...sections, ['Comments', loose]],
   };
+}
+
+/** The `#1` in a checklist is for Backlog.md's own commands, and here it would read as task 1. */
+function unnumbered([heading, text]: Section): Section {
+  const isChecklist = /^(acceptance criteria|definition of done)\b/i.test(heading);
+  return [heading, isChecklist ? text?.replace(/^([ \t]*[-*] \[[ xX]\]) #\d+ /gm, '$1 ') : text];
 }
 
 /** Each comment is its `author:` and `created:` lines, then its text between two `---` lines. */

@@ -6,13 +6,15 @@ import { plainWord } from '../../tasks/fields.ts';
 import { readFrontmatter } from '../../tasks/frontmatter.ts';
 import { foreignTask } from '../foreign.ts';
 import { namesIn, naturally, readTaskText } from '../input.ts';
-import { type Incoming, newSource, type Source, tryRecord } from '../source.ts';
+import { type Incoming, newSource, type Source, skip, tryRecord } from '../source.ts';
 import { readFields, required, text, texts } from '../values.ts';
 import { meaningOf } from '../words.ts';
 import { readBody } from './backlog-md-body.ts';
 
 /** Ids are reused. The copy in the earlier folder is the one that references mean. */
 const FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
+const NOT_TASKS = ['milestones', 'docs', 'decisions'];
+const RECORD_FILE = /^(?!readme\.md$|\.).*\.md$/i;
 
 const Task = z.object({
   id: required,
@@ -35,9 +37,7 @@ const Task = z.object({
 export function readBacklogMd(dir: string): Source | undefined {
   // The archive has a tasks/ of its own, which must not be read as work to do.
   if (basename(dir) === 'archive') return undefined;
-  const files = FOLDERS.flatMap((folder) =>
-    namesIn(join(dir, folder), /^(?!readme\.md$|\.).*\.md$/i).map((name) => ({ folder, name })),
-  );
+  const files = FOLDERS.flatMap((folder) => namesIn(join(dir, folder), RECORD_FILE).map((name) => ({ folder, name })));
   if (!files.some(({ name }) => /^[a-z][\w-]*-\d[\d.]* - /i.test(name))) return undefined;
   const source = newSource('backlog-md', dir);
   let firstStatus: string | undefined;
@@ -57,12 +57,18 @@ export function readBacklogMd(dir: string): Source | undefined {
       children.set(task, subtasks);
     });
   }
+  for (const folder of NOT_TASKS)
+    for (const name of namesIn(join(dir, folder), RECORD_FILE)) skip(source, `${folder}/${name}`, 'not a task');
   const find = finder(source.tasks);
   for (const task of source.tasks) {
     task.shadowed = find(task.id) !== task;
     task.blocked_by = task.blocked_by.map((ref) => find(ref)?.id ?? ref);
     task.parent &&= find(task.parent)?.id ?? task.parent;
-    for (const child of children.get(task)?.map(find) ?? []) if (child) child.parent ??= task.id;
+    for (const ref of children.get(task) ?? []) {
+      const child = find(ref);
+      if (child) child.parent ??= task.id;
+      else task.warnings.push(`its subtask ${ref} was not imported`);
+    }
   }
   source.tasks.sort((a, b) => naturally(canonical(a.id), canonical(b.id)));
   return source;

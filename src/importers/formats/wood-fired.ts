@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
+import { jsonText } from '../../store/write.ts';
 import { slugify } from '../../tasks/create.ts';
 import { singleLine } from '../../tasks/sections.ts';
 import { PROJECTS_DIR } from '../../workspace/own-files.ts';
 import { type ForeignTask, foreignTask } from '../foreign.ts';
 import { assertFewEnough, isObject, naturally } from '../input.ts';
 import { nested } from '../markdown.ts';
-import { newSource, type Source, tryRecord } from '../source.ts';
+import { newSource, type Source, skip, tryRecord } from '../source.ts';
 import { minutes, prose, readFields, required, text, texts } from '../values.ts';
 import { collectRecords, type Row } from './wood-fired-records.ts';
 
@@ -39,14 +40,14 @@ export function readWoodFired(path: string, documents: unknown[]): Source {
   const edges = grouped(records.edges, 'to');
   const tags = grouped(records.tags, 'task_id');
   const comments = grouped([...merged(records.comments).values()], 'task_id');
+  const links = new Map<string | undefined, string | undefined>();
 
   for (const [id, record] of [...tasks].sort(([a], [b]) => naturally(a, b))) {
     tryRecord(source, id, () => {
       const [task, rest] = readFields(Task, record, id);
-      const project = addProject(source, task.project_id, {
-        name: task.project_name,
-        ...projects.get(`${task.project_id}`),
-      });
+      const key = task.project_id ?? task.project_name;
+      const project = links.get(key) ?? addProject(source, key, { name: task.project_name, ...projects.get(`${key}`) });
+      links.set(key, project);
       const notes = comments.get(id)?.map((comment) => readFields(Comment, comment, 'a comment')[0]) ?? [];
       source.tasks.push(
         foreignTask({
@@ -75,6 +76,7 @@ export function readWoodFired(path: string, documents: unknown[]): Source {
     });
   }
 
+  for (const [id, { name }] of projects) if (!links.has(id)) skip(source, `${name}`, 'a project with no task here');
   const strays = [...new Set([...edges.keys(), ...comments.keys()])].filter((id) => !tasks.has(id));
   for (const id of strays)
     source.warnings.push(`Task ${id} is not in these files, so its dependencies and comments are left out`);
@@ -101,12 +103,16 @@ function stateOf(
 }
 
 /** Gives the link that a task stores. */
-function addProject(source: Source, id: string | undefined, { name, description }: Row): string | undefined {
+function addProject(source: Source, id: string | undefined, row: Row): string | undefined {
+  const { name, description, value_charter, model_policy, scm } = row;
   if (typeof name !== 'string') return undefined;
-  const slug = slugify(name) || slugify(`project ${id}`);
+  // "C API" and "C++ API" have one slug.
+  const isTaken = source.projects.some(({ slug }) => slug === slugify(name));
+  const slug = (!isTaken && slugify(name)) || slugify(`project ${id} ${name}`);
   const page = `# ${singleLine(name)}\n\n## Status\nactive\n\n## Summary\n${nested(`${description ?? ''}`)}\n`;
-  if (!source.projects.some((project) => project.slug === slug))
-    source.projects.push({ slug, files: { 'project.md': page } });
+  const rest = { value_charter, model_policy, scm };
+  const hasRest = Object.values(rest).some(Boolean);
+  source.projects.push({ slug, files: { 'project.md': page, ...(hasRest && { 'source.json': jsonText(rest) }) } });
   return `${PROJECTS_DIR}/${slug}/project.md`;
 }
 
