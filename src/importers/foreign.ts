@@ -22,7 +22,9 @@ export type ForeignTask = Partial<Edges<string>> & {
   created?: string | undefined;
   completed?: string | undefined;
   due?: string | undefined;
-  fields?: Partial<Pick<Fields, 'type' | 'labels' | 'assignee' | 'creator' | 'estimate' | 'projects'>>;
+  fields?: Partial<
+    Pick<Fields, 'status_detail' | 'type' | 'labels' | 'assignee' | 'creator' | 'estimate' | 'projects'>
+  >;
   comments?: { author?: string | undefined; at?: string | undefined; text: string }[];
   links?: string[];
   /** Everything else that the record held. */

@@ -10,6 +10,9 @@ const STATUS_WORDS: Record<Status | 'parked', string[]> = {
   cancelled: ['cancelled', 'archived', 'wont_do', 'wont_fix', 'wontfix'],
 };
 
+/** No agent here is at work on such a task, and a drain would pass over it and all that waits on it. */
+export const LEFT_IN_PROGRESS = 'it is in progress, so it is not offered as work until its status is set to planned';
+
 export function meaningOf(status: string): Status | 'parked' | undefined {
   const word = spelling(status.replace(/['\u2019]/g, ''));
   return (Object.keys(STATUS_WORDS) as (Status | 'parked')[]).find((key) => STATUS_WORDS[key].includes(word));
@@ -18,6 +21,7 @@ export function meaningOf(status: string): Status | 'parked' | undefined {
 /** Work that was put aside, or whose state is unknown, is blocked: nothing starts it until a person has looked. */
 export function statusOf(word: string | undefined, warnings: string[]): Pick<Fields, 'status' | 'status_detail'> {
   const meaning = word === undefined ? 'planned' : meaningOf(word);
+  if (meaning === 'in_progress') warnings.push(LEFT_IN_PROGRESS);
   if (meaning && meaning !== 'parked') return { status: meaning, status_detail: null };
   if (!meaning) warnings.push(`its status "${word}" is unknown, so it is blocked`);
   return { status: 'blocked', status_detail: meaning ? plainWord(word) : `imported as "${word}"` };

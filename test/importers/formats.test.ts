@@ -16,6 +16,7 @@ test('kanban-agent: the folder gives the status, and the front matter is not rea
     {
       title: 'choose a mailer',
       status: 'blocked',
+      status_detail: 'Waiting for the contract.',
       body: expect.stringContaining('## Blocked\nWaiting for the contract.'),
     },
     {
@@ -105,7 +106,7 @@ test('task-master: ids repeat across tags, and a subtask names its sibling first
     { title: 'Icon', status: 'cancelled', parent: 6 },
   ]);
   expect(warnings[0]).toContain('as a label: master, mobile');
-  expect(warnings[1]).toBe('master/2.2: its dependency 3 names no sibling, so it is read as task 3');
+  expect(warnings).toContain('master/2.2: its dependency 3 names no sibling, so it is read as task 3');
 });
 
 test('task-master: a legacy file that the tool has since moved to a tag is the same backlog', async () => {
@@ -212,4 +213,12 @@ test('wood-fired-tasks: projects with like names stay apart, and none loses its 
     'project-2-c-api',
   ]);
   expect(space.read('data/projects/c-api/source.json')).toContain('Speed');
+});
+
+test('a task that arrives in progress says that nothing will take it, from any tool or an export', async () => {
+  const { space, warnings } = await imported('claude-code');
+  const notOffered = expect.stringContaining('in progress, so it is not offered as work');
+  expect(warnings).toContainEqual(notOffered);
+  const to = importer({ 'all.jsonl': (await space.call('backlog_export')).text });
+  expect(warningsOf(await to.import('all.jsonl'))).toEqual([notOffered]);
 });

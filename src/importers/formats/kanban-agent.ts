@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { TaskgateError } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
 import { plainWord } from '../../tasks/fields.ts';
 import { foreignTask } from '../foreign.ts';
 import { namesIn, naturally, readTaskText } from '../input.ts';
-import { splitSections, takeSections } from '../markdown.ts';
+import { cleaned, splitSections, takeSections } from '../markdown.ts';
 import { type Incoming, newSource, type Source, tryRecord } from '../source.ts';
 import { readFields, text } from '../values.ts';
 
@@ -44,6 +45,7 @@ function readItem(dir: string, folder: string, name: string): Incoming {
   const [item, rest] = readFields(Item, keys, name);
   const [summary, others] = takeSections(splitSections(body), /^(summary\b|$)/i);
   const [criteria, sections] = takeSections(others, /^acceptance criteria\b/i);
+  const [whyBlocked] = takeSections(folder === 'blocked' ? sections : [], /^blocked\b/i);
   return foreignTask({
     id: padded(name),
     title: item.title ?? (name.replace(/^\d+-|\.md$/gi, '').replaceAll('-', ' ') || name),
@@ -55,7 +57,12 @@ function readItem(dir: string, folder: string, name: string): Incoming {
     sections,
     rest,
     blocked_by: [item.depends_on, item.stacks_on].flatMap(references),
-    fields: { type: item.type, creator: item.created_by, assignee: item.claimed_by },
+    fields: {
+      type: item.type,
+      creator: item.created_by,
+      assignee: item.claimed_by,
+      status_detail: oneLine(cleaned(whyBlocked)) || null,
+    },
   });
 }
 

@@ -7,6 +7,7 @@ import type { Changes } from '../../tasks/history.ts';
 import { readStamp, stamped } from '../../tasks/stamp.ts';
 import { parseTaskFile, storedFields } from '../../tasks/task.ts';
 import type { Files, Incoming, Place } from '../source.ts';
+import { LEFT_IN_PROGRESS } from '../words.ts';
 
 /** A task from our own export. Its files arrive byte for byte, unless its number or an edge has to change. */
 export function exportedTask(folder: string, uid: string, files: Files): Incoming & { hasChecks: boolean } {
@@ -47,7 +48,7 @@ export function exportedTask(folder: string, uid: string, files: Files): Incomin
     id: `${number}`,
     title: task.title,
     native: { uid, number },
-    warnings: [],
+    warnings: task.status === 'in_progress' && !task.claimed_by ? [LEFT_IN_PROGRESS] : [],
     render,
     blocked_by: task.blocked_by.map(String),
     parent: task.parent?.toString(),
