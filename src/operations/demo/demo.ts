@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { stringify } from 'yaml';
 import * as z from 'zod/mini';
 import { shellQuote } from '../../core/text.ts';
 import { withoutRepositoryVariables } from '../../git/git.ts';
@@ -25,6 +26,7 @@ export const demo = defineOperation({
     const dir = realpathSync(mkdtempSync(join(tmpdir(), 'taskgate-demo-')));
     const shop = join(dir, 'shop');
     const canConfine = !confineProblem();
+    // That variable would put a real agent, and its bill, in the scripted author's place.
     const { TASK_AGENT_CHILD_RUNNER, ...env } = withoutRepositoryVariables(context.env);
     cpSync(join(dirname(import.meta.filename), 'demo'), dir, { recursive: true });
     writeFileSync(join(shop, 'taskgate.yaml'), settings(dir, canConfine));
@@ -39,18 +41,17 @@ export const demo = defineOperation({
 });
 
 function settings(dir: string, canConfine: boolean): string {
-  const agent = (role: string): string =>
-    `  scripted-${role}: { command: ${JSON.stringify([process.execPath, join(dir, 'agents', `${role}.mjs`)])}, family: ${role}-script }`;
-  return [
-    'author: scripted-author',
-    'reviewer: scripted-reviewer',
-    'checks: [node check.mjs]',
-    `sandbox: ${canConfine ? 'required' : 'none'}`,
-    'agents:',
-    agent('author'),
-    agent('reviewer'),
-    '',
-  ].join('\n');
+  const agent = (role: string): object => ({
+    command: [process.execPath, join(dir, 'agents', `${role}.mjs`)],
+    family: `${role}-script`,
+  });
+  return stringify({
+    author: 'scripted-author',
+    reviewer: 'scripted-reviewer',
+    checks: ['node check.mjs'],
+    sandbox: canConfine ? 'required' : 'none',
+    agents: { 'scripted-author': agent('author'), 'scripted-reviewer': agent('reviewer') },
+  });
 }
 
 /** The user's own identity, signing and hooks have no part in a demo. */

@@ -43,7 +43,8 @@ export const init = defineOperation({
 
 function noticesFor(root: string, { env }: Context): string[] {
   const kept = keptSkills(root).map((path) => `${path} differs from Taskgate's skill of that name, and was kept.`);
-  const unreachable = 'Agents start `taskgate` by name, and it is not on the PATH. Install it with `npm install -g`.';
+  const unreachable =
+    'Agents start `taskgate` by name, and it is not on the PATH. Run `npm link` in a clone of Taskgate.';
   return findProgram('taskgate', env.PATH) ? kept : [...kept, unreachable];
 }
 
