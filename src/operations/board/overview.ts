@@ -4,6 +4,7 @@ import { type DrainRecord, drainLiveness, readDrains } from '../../drain/report/
 import { addSpent, Spent, spentBy } from '../../runs/decide/budget.ts';
 import { readJournal } from '../../runs/records/journal.ts';
 import { JOURNAL_FILE } from '../../runs/records/paths.ts';
+import { summarise } from '../../runs/report/summary.ts';
 import { PROPOSED } from '../../runs/steps/follow-ups.ts';
 import { byUrgency } from '../../tasks/ready.ts';
 import type { Row } from '../../tasks/rows.ts';
@@ -32,7 +33,7 @@ export const overview = defineOperation({
     warnings: z.array(Warning),
     running: z.array(Card),
     draining: z.boolean(),
-    /** By every finished run of every task. */
+    /** By every run of every task, a live one as far as it has reported. */
     spent: Spent,
   }),
   run(_input, context) {
@@ -46,6 +47,7 @@ export const overview = defineOperation({
       ...survey.rows.filter((row) => !begun.has(row) && (row.problem || survey.waitingOn(row).some(isDeadEnd))),
     ]);
     const troubled = active.filter(({ need }) => need);
+    const running = active.filter(({ work }) => work?.state === 'running');
     const drains = readDrains(survey.root).filter(({ single }) => !single);
     return {
       counts: {
@@ -59,9 +61,9 @@ export const overview = defineOperation({
       needs: [...troubled, ...[...stuck].slice(0, MAX_NEEDS).map((row) => cardOf(survey, row))],
       needs_total: troubled.length + stuck.size,
       warnings: drains.slice(-1).flatMap((record) => warningsOf(survey.root, record)),
-      running: active.filter(({ work }) => work?.state === 'running'),
+      running,
       draining: drains.some((record) => drainLiveness(record) === 'alive'),
-      spent: spentIn(survey),
+      spent: spentIn(survey, running),
     };
   },
 });
@@ -80,13 +82,11 @@ function warningsOf(root: string, record: DrainRecord): z.output<typeof Warning>
   ].map(({ task, message, next }) => ({ task, message, next, reason: task === null ? 'drain' : 'risky_merge' }));
 }
 
-function spentIn({ root, rows }: Survey): Spent {
-  return rows.reduce(
-    (total, { path, slug }) =>
-      addSpent(
-        total,
-        spending(`${root}/${path}/${JOURNAL_FILE}`, () => spentBy(readJournal(locate(root, slug)).runs)),
-      ),
-    spentBy([]),
-  );
+function spentIn({ root, rows }: Survey, running: Card[]): Spent {
+  const live = new Set(running.map(({ slug }) => slug));
+  const spentOn = ({ path, slug }: Row): Spent | undefined =>
+    live.has(slug)
+      ? summarise(locate(root, slug)).spent
+      : spending(`${root}/${path}/${JOURNAL_FILE}`, () => spentBy(readJournal(locate(root, slug)).runs));
+  return rows.map(spentOn).reduce<Spent>(addSpent, spentBy([]));
 }

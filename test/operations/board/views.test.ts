@@ -77,6 +77,8 @@ test('a run that has gone quiet, or lost its watcher, needs a person', async () 
   await repo.taskgate('run', '1', '--detach');
   await repo.reached('began');
   expect(await read('board_overview')).toMatchObject({ needs: [], running: [{ work: { agent: 'writer', round: 1 } }] });
+  // Its first run has not finished, and is not free.
+  await expect.poll(async () => (await read('board_overview')).spent.seconds).toBeGreaterThan(0);
 
   const backdated = () => {
     for (const name of readdirSync(repo.path(repo.file(1, '')))) utimesSync(repo.path(repo.file(1, name)), 1, 1);
