@@ -78,6 +78,31 @@ describeInBrowser('the board of a backlog', (open) => {
     await expect.poll(async () => (await repo.get(2)).notes).toMatchObject([{ text: 'Seen 1 more' }]);
   });
 
+  test('an imported task is found by its old id, Esc leaves the search, and one click reopens nothing', async () => {
+    const repo = backlog({ 'old.jsonl': '{"id":"bd-7h5","title":"Pin it","status":"closed"}\n' });
+    await repo.call('backlog_import', { path: 'old.jsonl' });
+    await repo.add('Next');
+    const { page, titlesIn, shows, follow, press, dialog } = await open((await serve(repo)).link);
+    await titlesIn('Ready').toEqual(['Next']);
+    await page.keyboard.type('/bd-7h5');
+    await titlesIn('Ready').toEqual([]);
+    await titlesIn('Done').toEqual(['Pin it']);
+    await page.keyboard.press('Escape');
+    await titlesIn('Ready').toEqual(['Next']);
+    for (const key of ['Escape', '1']) await page.keyboard.press(key);
+    await shows().toContain('Nothing needs you, and nothing is running.');
+
+    for (const link of ['Done', 'Pin it', 'Runs']) await follow(link);
+    await shows().toContain('Nothing has run yet');
+    await shows().toContain('beads bd-7h5');
+    await shows().not.toContain('taskgate run');
+    await press('Reopen');
+    await dialog.waitFor();
+    expect(await repo.get(1)).toMatchObject({ status: 'completed' });
+    await press('Reopen it');
+    await expect.poll(() => repo.get(1)).toMatchObject({ status: 'planned' });
+  });
+
   test('a conflicting edit is shown, and replaces nothing until the user says so', async () => {
     const repo = backlog();
     await repo.add('Old title', { summary: 'Two\nlines', checks: ['one\ntwo'] });

@@ -14,7 +14,7 @@ export function TaskActions({ workspace, card, brief }: Props & { brief?: boolea
   const { id: task, status, status_detail: detail, work } = card;
   const isOpen = card.column !== 'done';
   const isLive = work?.state === 'running' || work?.state === 'unwatched';
-  const awaitsLanding = status === 'blocked' && detail === 'awaiting_landing';
+  const awaitsLanding = status === 'blocked' && detail === 'awaiting_landing' && work !== null;
   const isProposed = status === 'blocked' && detail === 'proposed';
   const isStartable = isOpen && !isLive && !awaitsLanding && !isProposed && card.column !== 'waiting';
   const isOverrulable = status === 'blocked' && work && !isLive && !awaitsLanding;
@@ -45,7 +45,7 @@ export function TaskActions({ workspace, card, brief }: Props & { brief?: boolea
         asking(isProposed ? 'Decline' : 'Cancel task', Cancel)}
       {isProposed && may('task_set_status') && plan('Accept follow-up', `Task ${task} is planned.`)}
       {isHeldByHand && may('task_set_status') && plan('Unblock', `Task ${task} is planned.`)}
-      {!isOpen && !brief && may('task_set_status') && plan('Reopen', `Task ${task} is planned again.`)}
+      {!isOpen && !brief && may('task_set_status') && asking('Reopen', Reopen)}
       {isLive && may('run_stop') && (
         <ActionButton label="Stop" act={() => change(workspace, 'run_stop', { task }, `Stopped task ${task}.`)} />
       )}
@@ -106,6 +106,19 @@ function Reject({ workspace, card: { id: task } }: Props): VNode {
       submit={(value) => change(workspace, 'task_reject', { task, reason: value('reason') }, 'Sent back.')}
     >
       <Field name="reason" label="What is wrong" hint="The author is told this." rows={4} required />
+    </FormDialog>
+  );
+}
+
+function Reopen({ workspace, card: { id: task, status, work } }: Props): VNode {
+  const input = { task, status: 'planned', from_state: status };
+  return (
+    <FormDialog
+      title={`Reopen task ${task}`}
+      action="Reopen it"
+      submit={() => change(workspace, 'task_set_status', input, `Task ${task} is planned again.`)}
+    >
+      <p>It becomes planned, so a drain may take it. {work && 'To complete, it must pass its gates afresh.'}</p>
     </FormDialog>
   );
 }

@@ -23,7 +23,11 @@ export function Filters({ board }: { board: OutputOf<'board_columns'> }): VNode 
           type="search"
           aria-label="Search tasks"
           onInput={(event) => setSearch(event.currentTarget.value)}
-          onKeyDown={({ key }) => key === 'Enter' && document.querySelector<HTMLElement>('.shown .card')?.focus()}
+          onKeyDown={({ key, currentTarget }) => {
+            if (key === 'Enter') document.querySelector<HTMLElement>('.shown .card')?.focus();
+            // The browser empties the box. Leaving it as well gives the single keys back.
+            if (key === 'Escape' && !search) currentTarget.blur();
+          }}
         />
         <kbd class="wide-only">/</kbd>
       </label>

@@ -10,6 +10,11 @@ export function useSite(): Site {
   return useContext(SiteContext);
 }
 
+/** The names of the workspaces that are not archived. */
+export function useOpenWorkspaces(): string[] {
+  return useSite().workspaces.flatMap(({ name, archived }) => (archived ? [] : name));
+}
+
 /** Only decides which controls to show. The server decides what is allowed. */
 export function useMay(workspace?: string): (operation: OperationName) => boolean {
   const { me, workspaces } = useSite();

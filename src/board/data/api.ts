@@ -18,7 +18,7 @@ export class ApiError extends Error {
 /** Tokens of locked projects that were typed in this page. */
 export const projectTokens = new Set<string>();
 
-/** An operation about the server as a whole takes no workspace. */
+/** An operation about the whole server takes no workspace. Only a change gives `onNotice`, and may need a project's token. */
 export async function call<Name extends OperationName>(
   workspace: string | undefined,
   name: Name,

@@ -1,6 +1,6 @@
 import { Minus, Plus } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { plural } from '../../core/text.ts';
 import type { OutputOf } from '../data/api.ts';
 import { useQuery } from '../data/query.ts';
@@ -31,6 +31,10 @@ export function GraphPage({ workspace }: { workspace: string }): VNode {
 function Graph(props: Props): VNode {
   const { chain, cycle, omitted, independent } = props;
   const [zoom, setZoom] = useState(innerWidth < 760 ? 0.7 : 1);
+  // In a large graph the chain that the key names could lie out of sight.
+  useLayoutEffect(() => {
+    document.querySelector(`.node[href$="/${chain[0]}"]`)?.scrollIntoView({ block: 'center' });
+  }, []);
   const notShown = [
     independent > 0 && `${plural(independent, 'open task')} with no dependency`,
     omitted > 0 && `${count(omitted)} more than fit`,

@@ -23,9 +23,7 @@ export function Needs({ overviews, of }: { overviews: [string, Overview][]; of: 
   const shown = showsAll ? items : items.slice(0, AT_FIRST);
   return (
     <Panel title="Needs you" aside={total > 0 && count(total)}>
-      {total === 0 && (
-        <p class="none">{overviews.length < of ? 'Looking…' : 'Nothing needs you. You can walk away.'}</p>
-      )}
+      {total === 0 && <p class="none">{overviews.length < of ? 'Looking…' : allClear(overviews)}</p>}
       <ul class="rows">
         {shown.map((item) => (
           <NeedRow key={`${item.workspace} ${item.card?.slug ?? item.message}`} item={item} named={of > 1} />
@@ -38,6 +36,12 @@ export function Needs({ overviews, of }: { overviews: [string, Overview][]; of: 
       )}
     </Panel>
   );
+}
+
+/** Walking away is good advice only while agents are at work. */
+function allClear(overviews: [string, Overview][]): string {
+  const isAtWork = overviews.some(([, { draining, running }]) => draining || running.length > 0);
+  return isAtWork ? 'Nothing needs you. You can walk away.' : 'Nothing needs you, and nothing is running.';
 }
 
 function NeedRow({ item, named }: { item: Item; named: boolean }): VNode {

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
-import { useSite } from '../data/access.ts';
+import { useOpenWorkspaces } from '../data/access.ts';
 import { Empty } from '../ui/parts.tsx';
 import { Needs } from './needs.tsx';
 import { type Overview, WorkspaceCard } from './workspace-card.tsx';
 
 export function OverviewPage(): VNode {
-  const names = useSite().workspaces.flatMap(({ name, archived }) => (archived ? [] : name));
+  const names = useOpenWorkspaces();
   const [loaded, setLoaded] = useState(new Map<string, Overview>());
   const keep = useCallback((name: string, data: Overview) => setLoaded((all) => new Map(all).set(name, data)), []);
   if (names.length === 0) {

@@ -34,7 +34,7 @@ export function WorkspaceCard({ workspace, onLoad }: Props): VNode {
   );
 }
 
-function Figures({ workspace, counts, running, spent }: Overview & { workspace: string }): VNode {
+function Figures({ workspace, counts, running, draining, spent }: Overview & { workspace: string }): VNode {
   const total = NAMES.reduce((sum, name) => sum + counts[name], 0);
   if (total === 0) {
     return (
@@ -74,7 +74,16 @@ function Figures({ workspace, counts, running, spent }: Overview & { workspace: 
             {card.work && <LiveRun work={card.work} />}
           </li>
         ))}
-        {running.length === 0 && <li class="muted">No agent is at work.</li>}
+        {running.length === 0 && (
+          <li class="muted">
+            No agent is at work.{' '}
+            {counts.ready > 0 && !draining && (
+              <a class="link" href={pathTo(workspace, 'drain')}>
+                A drain would take the ready tasks.
+              </a>
+            )}
+          </li>
+        )}
       </ul>
     </>
   );

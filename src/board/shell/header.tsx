@@ -59,7 +59,13 @@ export function Header({ workspace, place }: { workspace: string | undefined; pl
         ))}
       </nav>
       <Connection />
-      <button type="button" class="icon wide-only" aria-label="Keyboard shortcuts" onClick={help}>
+      <button
+        type="button"
+        class="icon wide-only"
+        aria-label="Keyboard shortcuts"
+        title="Keyboard shortcuts"
+        onClick={help}
+      >
         <Keyboard />
       </button>
       <ThemeButton />

@@ -11,7 +11,7 @@ const KEYS = {
   'Open a card': ['Enter'],
   'Edit the task': ['e'],
   'Send a form': ['Ctrl', 'Enter'],
-  'Close a dialog': ['Esc'],
+  'Close a dialog, or leave the search': ['Esc'],
 };
 
 /** Single keys act only while the user is not typing and no dialog is open. */

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { useSite } from '../data/access.ts';
+import { useOpenWorkspaces } from '../data/access.ts';
 import { useQuery } from '../data/query.ts';
 
 /** How much needs a person, in all the workspaces. */
 export function NeedCount(): VNode {
-  const names = useSite().workspaces.flatMap(({ name, archived }) => (archived ? [] : name));
+  const names = useOpenWorkspaces();
   const [counts, setCounts] = useState(new Map<string, number>());
   const total = names.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0);
   return (

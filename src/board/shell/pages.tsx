@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { AdminPage } from '../admin/page.tsx';
 import { ColumnsPage } from '../columns/page.tsx';
-import { useSite } from '../data/access.ts';
+import { useOpenWorkspaces, useSite } from '../data/access.ts';
 import { address, navigate, pathTo } from '../data/route.ts';
 import { useStore } from '../data/store.ts';
 import { DrainPage } from '../drain/page.tsx';
@@ -25,11 +25,11 @@ export function Pages(): VNode {
   const { workspaces } = useSite();
   const { pathname, search } = useStore(address);
   const [top, name, view = 'board', task] = pathname.split('/').filter(Boolean);
-  const open = workspaces.filter(({ archived }) => !archived);
+  const open = useOpenWorkspaces();
   const named = workspaces.find((each) => encodeURIComponent(each.name) === name)?.name;
   const last = useRef(named);
   last.current = named ?? last.current;
-  const workspace = last.current ?? open[0]?.name;
+  const workspace = last.current ?? open[0];
   const place = (top === 'w' ? view : top) ?? '';
 
   const main = useRef<HTMLElement>(null);

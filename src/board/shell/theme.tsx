@@ -7,7 +7,13 @@ dataset.theme = localStorage.getItem(KEY) ?? '';
 
 export function ThemeButton(): VNode {
   return (
-    <button type="button" class="icon" aria-label="Switch between light and dark" onClick={toggle}>
+    <button
+      type="button"
+      class="icon"
+      aria-label="Switch between light and dark"
+      title="Light or dark"
+      onClick={toggle}
+    >
       <SunMoon />
     </button>
   );

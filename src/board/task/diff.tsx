@@ -9,13 +9,14 @@ import { baseName } from '../ui/words.ts';
 import { DiffFile, pathOf } from './diff-file.tsx';
 import type { TaskView } from './page.tsx';
 import { Finding } from './reviews.tsx';
+import { runHint } from './run-hint.ts';
 
 export type Changes = OutputOf<'board_diff'>;
 
 /** Later files start folded once this many lines are on the page. */
 const OPEN_LINES = 1500;
 
-export function Diff({ workspace, task, runs, rounds, receipt }: TaskView): VNode {
+export function Diff({ workspace, task, card, runs, rounds, receipt }: TaskView): VNode {
   const version = [runs.at(-1)?.tree, runs.length, rounds.length, receipt?.receipt_id, task.status].join();
   const query = useQuery(workspace, 'board_diff', { task: task.id }, { version });
   const isWriting = runs.at(-1)?.kind === 'author' && runs.at(-1)?.result === 'running';
@@ -28,7 +29,7 @@ export function Diff({ workspace, task, runs, rounds, receipt }: TaskView): VNod
             <Repositories {...changes} />
           </>
         ) : (
-          <Empty title="No change yet" command={runs.length > 0 ? undefined : `taskgate run ${task.id}`}>
+          <Empty title="No change yet" command={runHint(card)}>
             The diff appears when an author has changed a file and finished its turn.
           </Empty>
         )

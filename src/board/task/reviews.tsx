@@ -4,15 +4,16 @@ import { Empty, Message, Panel } from '../ui/parts.tsx';
 import { Ago } from '../ui/time.tsx';
 import { sentence } from '../ui/words.ts';
 import type { TaskView } from './page.tsx';
+import { runHint } from './run-hint.ts';
 
 type Round = TaskView['rounds'][number];
 
 const RESULTS = { PASS: 'good', FAIL: 'bad', NOT_VERIFIED: 'open' } as const;
 
-export function Reviews({ task, rounds, criteria, card }: TaskView): VNode {
+export function Reviews({ rounds, criteria, card }: TaskView): VNode {
   if (rounds.length === 0) {
     return (
-      <Empty title="No review yet" command={card.work ? undefined : `taskgate run ${task.id}`}>
+      <Empty title="No review yet" command={runHint(card)}>
         A reviewer judges each criterion once the author has finished and the checks pass.
       </Empty>
     );

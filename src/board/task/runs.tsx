@@ -8,17 +8,18 @@ import { Empty, Loaded, Message } from '../ui/parts.tsx';
 import { Ago } from '../ui/time.tsx';
 import { spending } from '../ui/words.ts';
 import type { TaskView } from './page.tsx';
+import { runHint } from './run-hint.ts';
 
 type Run = TaskView['runs'][number];
 
 const POLL_MS = 700;
 
 /** Until the user picks a run, the open one is the latest. */
-export function Runs({ workspace, task, runs }: TaskView): VNode {
+export function Runs({ workspace, task, card, runs }: TaskView): VNode {
   const [picked, pick] = useParam('run');
   if (runs.length === 0) {
     return (
-      <Empty title="Nothing has run yet" command={`taskgate run ${task.id}`}>
+      <Empty title="Nothing has run yet" command={runHint(card)}>
         Each agent's transcript and each check's output appears here as it is written.
       </Empty>
     );

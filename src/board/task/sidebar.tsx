@@ -34,6 +34,7 @@ export function Sidebar(view: TaskView): VNode {
     Estimate: task.estimate,
     'Next action': task.next_action,
     Checks: task.checks.length > 0 && task.checks.map((check) => <code key={check}>{check}</code>),
+    'Imported from': task.imported_from?.replace(/@[^@]+$/, '').replace(':', ' '),
     Created: [task.date, task.creator].filter(Boolean).join(' by '),
   };
   const usage = {

@@ -41,6 +41,7 @@ function toNodes(text: string): Node {
   });
   if (!nodes) return new Text(text);
   for (const link of nodes.querySelectorAll('a')) Object.assign(link, { target: '_blank', rel: 'noreferrer noopener' });
+  for (const item of nodes.querySelectorAll('li')) item.classList.toggle('boxed', /^\s*[☑☐]/.test(item.textContent));
   return nodes;
 }
 

@@ -17,7 +17,7 @@ const texts = z.array(z.string());
 const bodies = fileCache<string>();
 
 const input = z.strictObject({
-  search: optional(line(), 'words in the title, text, labels or people; or a number'),
+  search: optional(line(), 'words in the title, text, labels, people or an imported id; or a number'),
   priority: optional(z.enum(PRIORITIES), 'only this priority'),
   labels: optional(z.array(line()), 'only tasks with this label'),
   project: optional(line(), "only this project's tasks"),
@@ -53,7 +53,7 @@ function matcher(root: string, filters: z.output<typeof input>): (row: Row) => b
   const { search = '', priority, labels = [], project } = filters;
   const words = folded(search).split(/\s+/).filter(Boolean);
   const hasWords = (row: Row): boolean => {
-    const text = folded([row.title, row.labels, row.assignee, row.claimed_by].join(' '));
+    const text = folded([row.title, row.labels, row.assignee, row.claimed_by, originalId(row)].join(' '));
     const missing = words.filter((word) => !text.includes(word) && Number(word.replace(/^#/, '')) !== row.id);
     const body = missing.length > 0 ? searchableBody(root, row) : '';
     return missing.every((word) => body.includes(word));
@@ -63,6 +63,11 @@ function matcher(root: string, filters: z.output<typeof input>): (row: Row) => b
     labels.every((label) => row.labels?.includes(label)) &&
     (!project || row.projects.map(projectName).includes(project)) &&
     (words.length === 0 || hasWords(row));
+}
+
+/** Imported text still names other tasks by the ids that they had. */
+function originalId({ imported_from }: Row): string | undefined {
+  return imported_from?.replace(/^.*?:|@[^@]+$/g, '');
 }
 
 /** Without its sections' headings, which every task shares. */

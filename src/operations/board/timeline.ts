@@ -68,6 +68,7 @@ export function phasesOf(task: TaskLocation, runs: RunRow[]): PhaseRow[] {
       earlier.slice(before ? earlier.indexOf(before) : 0).some((run) => run.result === result);
     const parts = [
       phase === 'rework' && came('bad') && 'The reviewer asked for changes',
+      phase === 'rework' && !came('bad') && came('good') && 'It was approved, then sent back by a gate or at landing',
       phase === 'review' && came('good') && 'The checks passed',
       phase === 'completed' && came('good') && 'The reviewer approved',
       typeof cause.runner === 'string' && `Given to ${cause.runner}`,
