@@ -99,6 +99,15 @@ test.each([
   expect(repo.launch(1).boundary).toMatchObject(boundary);
 });
 
+test("a refused launch whose watcher could not start does not kill its caller's process group", async () => {
+  const repo = scripted();
+  await repo.taskgate('add', 'Write the work');
+  const env = { ...repo.area.env, XDG_RUNTIME_DIR: repo.area.folder('runtime', { 'systemd/private': '' }).dir };
+  const options = { cwd: repo.dir, env, detached: true, input: '' };
+  const { done } = startProcess(process.execPath, [TASKGATE, 'review', '1'], options);
+  expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining('No author has worked') });
+});
+
 test("inside an agent's sandbox, detaching is refused and what works is named", async () => {
   const { done } = scripted().start(['run', 'Write the work', '--detach'], { env: { SANDBOX_RUNTIME: '1' } });
   expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining('--foreground') });

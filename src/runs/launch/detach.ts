@@ -91,7 +91,10 @@ function start(job: Detachment, { prefix, boundary }: Shelter): Standby<Supervis
       child.stdin.end(JSON.stringify(assignment(boundary)));
       return awake.promise;
     },
-    dismiss: () => void (isAssigned || child.kill('SIGKILL')),
+    dismiss() {
+      // One that failed to start has no pid, and Node would then signal the caller's whole process group.
+      if (!isAssigned && child.pid) child.kill('SIGKILL');
+    },
   };
 }
 
