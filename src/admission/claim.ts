@@ -45,7 +45,7 @@ export async function claimRepositories(repositories: Repository[], claim: Claim
 async function claimOne(repository: Repository, claim: Claim): Promise<Hold> {
   for (;;) {
     const entry = await recordInLedger(repository, (holds) => decide(holds, repository, claim));
-    if (entry?.record === 'released') tidyPins(repository);
+    tidyPins(repository, entry);
     const hold = entry?.record === 'claimed' && entry.holds[0];
     if (!hold) continue;
     pin(repository, hold);

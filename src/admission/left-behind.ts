@@ -1,16 +1,12 @@
 import { existsSync } from 'node:fs';
-import * as z from 'zod/mini';
 import { changesIfStored, hasObject } from '../git/diff.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import { readChain } from '../store/chain.ts';
 import type { Task } from '../tasks/task.ts';
-import { Holder, isHolder } from './holder.ts';
+import { isHolder } from './holder.ts';
 import { ledgerPath } from './ledger.ts';
-import { resumeAt, spansOf, Trail } from './spans.ts';
-
-const Release = z.lazy(() => z.extend(Trail, { reason: z.string(), task: Holder }));
-type Release = z.output<typeof Release>;
+import { Release, resumeAt, spansOf, type Trail } from './spans.ts';
 
 /** The latest of the task's ended holds that had work in it, unless that completed. It reads the whole ledger. */
 export function leftBehindBy(task: Task, repository: Repository): Release | undefined {

@@ -6,7 +6,7 @@ import { treeLiveness } from '../process/tree.ts';
 import { liveClaim } from '../tasks/claims.ts';
 import type { Task } from '../tasks/task.ts';
 import { blockersFor, refusal } from './blockers.ts';
-import { findHolder, holderOf } from './holder.ts';
+import { findHolder } from './holder.ts';
 import { type Hold, type LedgerEntry, recordInLedger } from './ledger.ts';
 import { tidyPins } from './pins.ts';
 import { amendHold, replaced } from './scope.ts';
@@ -20,15 +20,14 @@ export async function park(repository: Repository, task: Task): Promise<void> {
     if (!mayBeWritten && isBackAt(hold.base, hold.last)) return releaseEntry(holds, hold, emptyReason(hold));
     return hold.claimant ? { record: 'parked', holds: replaced(holds, hold, { claimant: null }) } : undefined;
   });
-  if (entry?.record !== 'released') return;
-  tidyPins(repository, entry.reason === 'no_change' ? holderOf(task, repository) : undefined);
+  tidyPins(repository, entry);
 }
 
 export async function releaseCancelled(repository: Repository, task: Task): Promise<void> {
   const entry = await amendHold(repository, task, (hold, holds) =>
     isWriting(hold) ? undefined : releaseEntry(holds, hold, 'cancelled'),
   );
-  if (entry) tidyPins(repository);
+  tidyPins(repository, entry);
 }
 
 export async function releaseCompleted(repository: Repository, task: Task, receipt: object): Promise<void> {
@@ -37,7 +36,7 @@ export async function releaseCompleted(repository: Repository, task: Task, recei
     record: 'completion_accepted',
     receipt,
   }));
-  if (entry) tidyPins(repository, holderOf(task, repository));
+  tidyPins(repository, entry);
 }
 
 /** A person's word that the task's processes, which cannot be seen from here, are gone. */
@@ -52,14 +51,14 @@ export async function forgetProcesses(repository: Repository, task: Task, reason
 /** Ends a hold whose task no longer exists, and so can be neither finished nor cancelled. */
 export async function releaseOrphan(repository: Repository, root: string, reason: string): Promise<Hold> {
   let orphan: Hold | undefined;
-  await recordInLedger(repository, (holds) => {
+  const entry = await recordInLedger(repository, (holds) => {
     orphan = holds.find((hold) => {
       const standing = standingOf(hold, repository);
       return !findHolder(hold.holder, repository) && !(standing.kind === 'writing' && standing.liveness === 'alive');
     });
     return orphan && { ...releaseEntry(holds, orphan, 'abandoned'), vouched: reason };
   });
-  tidyPins(repository);
+  tidyPins(repository, entry);
   if (orphan) return orphan;
   const blockers = blockersFor({ root }, repository);
   throw blockers.length > 0

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { fingerprintOf, Snapshot } from '../git/snapshot.ts';
+import { Holder } from './holder.ts';
 
 /** What a repository held before and after runs that nobody else wrote between. */
 const Span = z.object({ base: Snapshot, last: Snapshot });
@@ -15,6 +16,10 @@ export const Trail = z.object({
   resumed: z.optional(z.object({ at: Snapshot, after: z.array(Span) })),
 });
 export type Trail = z.output<typeof Trail>;
+
+/** The ledger's record of a hold that has ended. */
+export const Release = z.lazy(() => z.extend(Trail, { reason: z.string(), task: Holder }));
+export type Release = z.output<typeof Release>;
 
 /** Those in which something changed, oldest first. */
 export function spansOf({ base, last, resumed }: Trail): Span[] {

@@ -71,6 +71,33 @@ test('a change inside a submodule is shown to the reviewer, can be cited, and is
   expect(await repo.json('run', 'Second task')).toMatchObject({ status: 'completed' });
 });
 
+test("the user's uncommitted work in a submodule outlives its gc, and no pin outlives the task", async () => {
+  const submodule = `git init -q ../lib && (cd ../lib && echo old > lib.txt && ${COMMIT} Lib) &&
+    git -c protocol.file.allow=always submodule add -q ../lib lib && git commit -qm Submodule && echo mine >> lib/lib.txt`;
+  const repo = await authored({ author: 'echo new >> lib/lib.txt; git -C lib gc -q --prune=now' }, submodule);
+  repo.git('-C', 'lib', 'gc', '-q', '--prune=now');
+  await repo.cancelAndRevert();
+  expect(repo.read('lib/lib.txt')).toBe('old\nmine\n');
+  expect(repo.git('-C', 'lib', 'for-each-ref', 'refs/taskgate/held')).toBe('');
+});
+
+test('uncommitted work that an author discards is named to the reviewer, and can be had back after git gc', async () => {
+  const reviewer = 'grep -A2 "discards the user" | grep -qx -- "- draft.txt" && approve';
+  const repo = scripted({ author: 'git reset -q --hard; git clean -qf; echo new > work.txt', reviewer });
+  repo.write({ 'README.md': 'Mine.\n', 'draft.txt': 'A draft.\n' });
+  const { status, message } = await repo.json('run', 'Some work');
+  expect([status, message]).toEqual(['completed', expect.stringContaining('work in README.md, draft.txt is gone')]);
+  repo.git('gc', '-q', '--prune=now');
+  repo.sh(`${/`(git .*)FILE`/.exec(message)?.[1]} README.md draft.txt`);
+  expect([repo.read('README.md'), repo.read('draft.txt')]).toEqual(['Mine.\n', 'A draft.\n']);
+});
+
+test('work that the user puts aside between two runs is not held against the author', async () => {
+  const repo = await authored({ reviewer: 'grep -q "discards the user" || approve' }, 'echo mine >> README.md');
+  repo.git('stash');
+  expect(await repo.json('run', '1')).toMatchObject({ status: 'completed' });
+});
+
 test("a cancelled task's pins last a month, and then go with the next release", async () => {
   const repo = await authored();
   await repo.taskgate('set-status', '1', 'cancelled');
@@ -78,7 +105,7 @@ test("a cancelled task's pins last a month, and then go with the next release", 
   expect(kept).toMatch(/^(refs\/taskgate\/left\/.*\n?)+$/);
   const tree = repo.git('rev-parse', 'HEAD^{tree}');
   repo.git('update-ref', `refs/taskgate/left/2020-01-01/${tree}`, tree);
-  repo.script('author', 'echo two >> work.txt');
+  repo.script('author', 'echo two > other.txt');
   await repo.taskgate('run', 'Second task');
   expect(repo.pins()).toBe(kept);
 });

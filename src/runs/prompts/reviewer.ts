@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { discarded } from '../../admission/uncommitted.ts';
 import { hasObject, writePatch } from '../../git/diff.ts';
 import type { Repository } from '../../git/repository.ts';
+import type { Snapshot } from '../../git/snapshot.ts';
 import { nextFindingId } from '../../review/finding-ids.ts';
 import { describeRound } from '../../review/findings-file.ts';
 import { constraintCriteria, packetFile } from '../../review/scrutiny.ts';
@@ -14,6 +16,7 @@ import verdictRules from './verdict.md';
 
 const INLINE_DIFF_BYTES = 96 * 1024;
 const ROUNDS_SHOWN = 5;
+const FILES_SHOWN = 20;
 
 type Setting = { notebook: string; runDir: string; resumed: boolean };
 
@@ -59,6 +62,10 @@ function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Set
       ),
     ),
     list(
+      "The change discards the user's own uncommitted work in these files. That is blocking, unless the task asks for it:",
+      plan.repositories.flatMap((repository, index) => discardedByAuthor(work, repository, index, bases[index])),
+    ),
+    list(
       'These checks were run on exactly this work, and passed:',
       work.checks.flatMap(({ command, result }) =>
         result?.passed ? `\`${command}\`, with its output in ${runFiles(task, result.run_id).stdout}` : [],
@@ -78,6 +85,22 @@ function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Set
         ...diffs('since-last-review', stillStored(reviewed.trees, plan.repositories)),
       ),
   );
+}
+
+/** The user may have put their own work aside between two runs, and that is not the author's to undo. */
+function discardedByAuthor({ runs, subject }: Work, repository: Repository, index: number, base?: Snapshot): string[] {
+  const goneFrom = (tree?: string): string[] => (base && tree ? discarded(repository, base, tree) : []);
+  const gone = goneFrom(subject.trees[index]);
+  if (gone.length === 0) return [];
+  const byAuthors = new Set(
+    runs
+      .filter(({ kind }) => kind === 'author')
+      .flatMap((run) => {
+        const already = new Set(goneFrom(run.subject.trees[index]));
+        return goneFrom(run.after[index]?.tree).filter((path) => !already.has(path));
+      }),
+  );
+  return gone.filter((path) => byAuthors.has(path)).slice(0, FILES_SHOWN);
 }
 
 function describeDiff(

@@ -1,9 +1,11 @@
 import { recordLanding } from '../../admission/landing.ts';
 import { releaseCompleted } from '../../admission/release.ts';
 import { holdOf } from '../../admission/scope.ts';
+import { discarded } from '../../admission/uncommitted.ts';
 import { failingGates } from '../../completion/gates.ts';
 import { type Landed, type Receipt, writeReceipt } from '../../completion/receipt.ts';
 import { randomId } from '../../core/ids.ts';
+import { oneLine, shellQuote } from '../../core/text.ts';
 import { timestamp } from '../../core/time.ts';
 import type { Work } from '../decide/observe.ts';
 import type { Ending, Launch } from '../records/launch.ts';
@@ -59,7 +61,11 @@ export async function honourReceipt({ task, launch }: Owner, receipt: Receipt): 
     await unshieldSettings(task, repository);
     await releaseCompleted(repository, task, receipt);
   }
-  return { status: 'completed', detail: null, message: describeGrounds(receipt) + describeLanding(receipt) };
+  return {
+    status: 'completed',
+    detail: null,
+    message: describeGrounds(receipt) + describeLanding(receipt) + describeLoss(launch, receipt),
+  };
 }
 
 export function describeGrounds({ override, reviewer, assurance }: Receipt): string {
@@ -71,4 +77,15 @@ export function describeGrounds({ override, reviewer, assurance }: Receipt): str
 
 function describeLanding({ landed }: Receipt): string {
   return landed ? ` Landed on ${landed.branch} as ${landed.commit.slice(0, 12)}.` : '';
+}
+
+function describeLoss({ plan, bases }: Launch, receipt: Receipt): string {
+  const losses = plan.repositories.map((repository, index) => {
+    const [base, tree] = [bases[index], receipt.repositories[index]?.tree];
+    const paths = base && tree && oneLine(discarded(repository, base, tree).join(', '), 400);
+    if (!paths) return '';
+    const restore = `git -C ${shellQuote(repository.worktree)} restore --source ${base.tree.slice(0, 12)} -- FILE`;
+    return `\nYour uncommitted work in ${paths} is gone. For 30 days, \`${restore}\` brings it back.`;
+  });
+  return losses.join('');
 }
