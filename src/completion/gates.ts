@@ -7,6 +7,7 @@ export const Gate = z.object({
     'contract_absent',
     'run_unfinished',
     'own_files_committed',
+    'git_unfinished',
     'plan_unfinished',
     'evidence_missing',
     'deliverables_invalid',

@@ -46,3 +46,21 @@ test('cancelling an isolated task names the branch that keeps its work', async (
     'on the branch taskgate/001-half-done',
   );
 });
+
+const DIVERGE = `git checkout -qb side && echo side > README.md && git commit -qam Side &&
+  git checkout -q main && echo main > README.md && git commit -qam Main`;
+
+test.each(['merge', 'rebase', 'cherry-pick'])('a task does not complete with its %s half done', async (command) => {
+  const finish = `GIT_EDITOR=true git ${command} --continue`;
+  const begin = `git ${command} side; echo both > README.md; echo new > work.txt; git add README.md work.txt`;
+  const repo = scripted({ author: `if grep -q "git ${command}. half done"; then ${finish}; else ${begin}; fi` });
+  repo.sh(DIVERGE);
+  expect(await repo.json('run', 'Join the side')).toMatchObject({ status: 'completed', rounds: 1 });
+  expect(repo.git('status', '-sb')).toBe('## main');
+});
+
+test("a merge that the user began is not the author's to finish", async () => {
+  const repo = scripted();
+  repo.sh(`${DIVERGE}; git merge side || true`);
+  expect(await repo.json('run', 'Some work')).toMatchObject({ status: 'completed' });
+});

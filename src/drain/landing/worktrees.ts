@@ -2,16 +2,16 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { unlessMissing } from '../../core/errors.ts';
 import { tryGit } from '../../git/git.ts';
+import { stoppedMidway } from '../../git/midway.ts';
 import { findRepository, mainCheckout, type Repository } from '../../git/repository.ts';
 import { readText } from '../../store/read.ts';
 
-/** Git's own marks of an operation that a moved branch would derail. The first three name the branch that they left. */
+/** Git's own marks of an operation that has left a branch, and names it. A moved branch would derail it. */
 const DETACHED_WORK = {
   'rebase-merge/head-name': 'rebase',
   'rebase-apply/head-name': 'rebase',
   BISECT_START: 'bisect',
 };
-const OPEN_WORK = { MERGE_HEAD: 'merge', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD: 'revert' };
 
 /** The checkout of the user's that has `branch` out, and the git operation in progress there, if any. */
 export function worktreeUsing(
@@ -22,8 +22,7 @@ export function worktreeUsing(
     const mark = (name: string): string | undefined => readText(join(worktree.git_dir, name))?.trim();
     const away = Object.entries(DETACHED_WORK).find(([name]) => mark(name)?.replace(/^refs\/heads\//, '') === branch);
     if (away) return { worktree, busyWith: away[1] };
-    if (currentBranch(worktree) === branch)
-      return { worktree, busyWith: Object.entries(OPEN_WORK).find(([name]) => mark(name))?.[1] };
+    if (currentBranch(worktree) === branch) return { worktree, busyWith: stoppedMidway(worktree) };
   }
   return undefined;
 }

@@ -4,6 +4,7 @@ import { deliverablesDigest } from '../../completion/deliverables.ts';
 import type { CheckState, Gate, GateFacts } from '../../completion/gates.ts';
 import { paperworkGates, requiredEvidenceIds } from '../../completion/paperwork.ts';
 import { digest } from '../../core/ids.ts';
+import { stoppedMidway } from '../../git/midway.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { type Binding, readBindings } from '../../review/binding.ts';
@@ -66,6 +67,7 @@ export function observe(
   const byOldRule = hasOwnAuthor ? undefined : task;
   const paperwork = [
     ...ownFilesGate(history.runs, snapshots),
+    ...(history.runs.at(-1)?.left_midway ? repositories.flatMap(midwayGate) : []),
     ...landingGates(subject, repositories[0], launch?.landing),
     ...paperworkGates(task, authorsContract, binding),
   ];
@@ -109,4 +111,12 @@ function ownFilesGate(runs: Run[], snapshots: Snapshot[]): Gate[] {
     return [];
   const paths = last.own_files_committed.slice(0, 20).join(', ');
   return [{ gate: 'own_files_committed', reason: `The author's commits change Taskgate's own files: ${paths}.` }];
+}
+
+/** Completed as it stands, the work would be undone by `--abort`, or changed by `--continue`. */
+function midwayGate(repository: Repository): Gate[] {
+  const command = stoppedMidway(repository);
+  if (!command) return [];
+  const reason = `The author left \`git ${command}\` half done in ${repository.worktree}. It must be finished or aborted.`;
+  return [{ gate: 'git_unfinished', reason }];
 }

@@ -26,6 +26,8 @@ export const Started = z.lazy(() =>
     /** What it was given. */
     subject: Subject,
     heads: z.array(z.nullable(z.string())),
+    /** A merge or rebase was already half done. */
+    midway: z.optional(z.boolean()),
     /** Equal for two runs only if nothing that matters changed between them. */
     progress_key: z.string(),
     command: z.optional(z.string()),
@@ -79,6 +81,8 @@ export const Finished = z.lazy(() =>
     after: z.array(Snapshot),
     /** Own files whose committed content authors have changed and not put back. */
     own_files_committed: z.array(z.string()),
+    /** A merge or rebase that an author began is still half done. */
+    left_midway: z.optional(z.boolean()),
     /** What a reviewer ran before it had to be resumed. */
     commands: z.optional(z.array(z.string())),
     notes: z.array(z.string()),

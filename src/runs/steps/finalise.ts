@@ -19,7 +19,7 @@ import { describeOutcome } from '../report/describe.ts';
 import type { Owner } from '../watch/owner.ts';
 import { supervise, type Watched } from '../watch/supervise.ts';
 import { fileFollowUps } from './follow-ups.ts';
-import { type Judged, judgeAuthor, judgeCheck, judgeReview, ownFilesCommitted } from './judge.ts';
+import { type Judged, judgeAuthor, judgeCheck, judgeReview, leftMidway, ownFilesCommitted } from './judge.ts';
 import { removeNotebook } from './notebook.ts';
 import { type Ended, howItEnded } from './outcome.ts';
 import type { Running } from './start.ts';
@@ -77,6 +77,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
     seconds: watched.seconds,
     ...{ usage, session, after },
     own_files_committed: ownFilesCommitted(judged),
+    left_midway: leftMidway(judged),
     commands: run.kind === 'review' && outcome.kind !== 'reviewed' ? commands : undefined,
     notes: [...notes, ...proposals, ...warnings(watched, restored, run.notebook)],
   };

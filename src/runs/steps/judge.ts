@@ -1,6 +1,7 @@
 import { readContract } from '../../completion/contract.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { changesBetween } from '../../git/diff.ts';
+import { stoppedMidway } from '../../git/midway.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { evidenceChecker } from '../../review/evidence.ts';
 import { writeFindings } from '../../review/findings-file.ts';
@@ -103,6 +104,12 @@ export function ownFilesCommitted({ owner, run, earlier, after }: Judged): strin
       ? []
       : changedSince(owner.launch.bases[index]?.head).filter((path) => suspects.has(path));
   });
+}
+
+/** One that a person began is theirs to finish. */
+export function leftMidway({ owner, run, earlier }: Judged): true | undefined {
+  const isAuthors = run.midway ? earlier.at(-1)?.left_midway : run.kind === 'author';
+  return (isAuthors && owner.launch.plan.repositories.some(stoppedMidway)) || undefined;
 }
 
 function termsChanged({ task, launch }: Owner, run: Started): boolean {

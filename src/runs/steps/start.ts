@@ -1,6 +1,7 @@
 import { openScope } from '../../admission/scope.ts';
 import { digest, randomId } from '../../core/ids.ts';
 import { timestamp } from '../../core/time.ts';
+import { stoppedMidway } from '../../git/midway.ts';
 import { spawnGated } from '../../process/gated.ts';
 import { bind, sameTerms } from '../../review/binding.ts';
 import { enterPhase, readPhases } from '../../tasks/phases.ts';
@@ -44,6 +45,7 @@ export async function startRun(step: Runnable, work: Work, launch: Launch): Prom
       processes: child.tree,
       subject: work.subject,
       heads: work.snapshots.map(({ head }) => head),
+      midway: plan.repositories.some(stoppedMidway) || undefined,
       progress_key: work.progressKey,
       admission_id:
         step.kind === 'author' && !sameTerms(unfinishedBindings(task).at(-1), plan.binding) ? randomId() : undefined,
