@@ -68,6 +68,12 @@ test('a conflict goes back to its author, and cannot land while its markers rema
   expect([existsSync(repo.path('tried')), repo.marked('review-2').length]).toEqual([true, 2]);
 });
 
+test('a conflict in a file whose name is not UTF-8 goes back to its author, and does not fail the task', async () => {
+  const write = 'echo "$TASKGATE_TASK" > "$(printf "caf\\351")"';
+  const repo = await backlog([[], []], { author: [both(write), write], reviewer: `${IN_TURN}; ${APPROVES}` });
+  expect([(await repo.taskgate('drain')).code, repo.sh('cat caf*')]).toEqual([0, '2\n']);
+});
+
 test.each([
   ['SAFE', 'They do not meet.', 'SAFE', 1],
   ['BROKEN', 'It feels wrong at nowhere.txt:3', 'RISKY', 1],

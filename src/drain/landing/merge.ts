@@ -4,6 +4,7 @@ import { changesBetween } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
+import { pathText } from '../../git/status.ts';
 import type { Work } from '../../runs/decide/observe.ts';
 import type { Owner } from '../../runs/watch/owner.ts';
 import { trace } from '../../tasks/trace.ts';
@@ -32,13 +33,16 @@ export async function mergeOnto(owner: Owner, work: Work, tip: Snapshot & { head
   await moveCheckout(checkout, origin, tip.head);
   // A cherry-pick names its base. A merge would bring back commits that the user has since dropped from the branch.
   const picked = await tryGitAside(checkout, ['-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', candidate]);
-  const conflicts = unmergedPaths(checkout);
+  const unmerged = unmergedPaths(checkout);
+  const conflicts = unmerged.map(pathText);
   if (!picked.ok && conflicts.length === 0) {
     await moveCheckout(checkout, origin, candidate);
     throw new TaskgateError('git_failed', `The work could not be merged with ${branch}: ${picked.stderr.trim()}`);
   }
   if (conflicts.length > 0)
-    git(checkout, ['update-index', '--add', '--remove', '-z', '--stdin'], { input: `${conflicts.join('\0')}\0` });
+    git(checkout, ['update-index', '--add', '--remove', '-z', '--stdin'], {
+      input: Buffer.from(`${unmerged.join('\0')}\0`, 'latin1'),
+    });
   const merged = git(checkout, ['write-tree']).trim();
 
   const theirs = changesBetween(checkout, base.head, tip.head).map(({ path }) => path);
@@ -67,8 +71,9 @@ export async function mergeOnto(owner: Owner, work: Work, tip: Snapshot & { head
   );
 }
 
+/** As git's bytes, one to a character. */
 function unmergedPaths(checkout: Repository): string[] {
-  const entries = git(checkout, ['ls-files', '--unmerged', '-z']).split('\0').filter(Boolean);
+  const entries = git(checkout, ['ls-files', '--unmerged', '-z'], { encoding: 'latin1' }).split('\0').filter(Boolean);
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }
 
