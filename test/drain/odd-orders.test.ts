@@ -138,6 +138,7 @@ test('a task that was cut short, in a repository that has since moved, is done a
   repo.sh('mv ../repo ../moved');
   const moved = repo.area.folder('moved');
   expect([(await moved.taskgate('drain')).code, moved.read('t1.txt')]).toEqual([0, 'task 1\n']);
+  expect(moved.git('for-each-ref', 'refs/taskgate')).toBe('');
   expect((await moved.json('clean')).checkouts).toMatchObject([
     { action: 'kept', reason: expect.stringContaining('has moved') },
   ]);

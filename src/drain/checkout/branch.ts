@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { commitTree } from '../../git/content-tree.ts';
 import { git, tryGit } from '../../git/git.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -13,7 +13,7 @@ import { measure } from '../../workspace/measure.ts';
 import { copyCommit, makeCommit, snapshotAt } from '../git.ts';
 import { worktreeUsing } from '../landing/worktrees.ts';
 import { placesOf } from '../places.ts';
-import { keyOf } from './place.ts';
+import { keyOf, labelledCheckouts } from './place.ts';
 
 /**
  * Saves the checkout's files as one commit on the task's own branch in the original repository. If a person has
@@ -65,8 +65,11 @@ export function pinBase(task: Task, origin: Repository, commit: string): void {
   git(origin, ['update-ref', `refs/taskgate/base/${keyOf(task)}`, commit]);
 }
 
+/** Also the pin from before its workspace was moved, when the task had another key. */
 export function unpinBase(task: Task, origin: Repository): void {
-  tryGit(origin, ['update-ref', '-d', `refs/taskgate/base/${keyOf(task)}`]);
+  const moved = labelledCheckouts().filter(({ root, folder }) => folder === task.folder && !existsSync(root));
+  for (const key of [keyOf(task), ...moved.map(({ worktree }) => basename(dirname(worktree)))])
+    tryGit(origin, ['update-ref', '-d', `refs/taskgate/base/${key}`]);
 }
 
 /** The task's branch, if it holds only what Taskgate wrote and nobody has it checked out. */
