@@ -18,7 +18,8 @@ export function showProgress({ kind, text }: Progress): void {
     drawn = '';
   }
   // Wrapping is off while drawing, so that each line takes one row and all of them can be erased.
-  if (status.length > 0) write(STDERR, `${drawn}\x1b[?7l\x1b[2m${status.join('\n')}\x1b[0m\x1b[?7h`);
+  // A line that is too long then has its last letter in the last column, so that letter is a space.
+  if (status.length > 0) write(STDERR, `${drawn}\x1b[?7l\x1b[2m${status.join(' \n')} \x1b[0m\x1b[?7h`);
 }
 
 export function clearProgress(): void {
