@@ -1,5 +1,6 @@
 import { digest } from '../core/ids.ts';
 import type { Row } from '../tasks/rows.ts';
+import { originText, readOrigin } from './origin.ts';
 import type { Incoming, Source } from './source.ts';
 
 /** A task that is in the workspace, or that this import will put there. */
@@ -12,8 +13,6 @@ export type Recognised = {
   /** Also finds tasks that have since left the source. */
   byId(id: string): Known | undefined;
 };
-
-const ORIGIN = /^([a-z-]+):(.*)@([^@]+)$/s;
 
 /**
  * Works out which records were imported before. Ids such as `1` recur in every project and a folder may move, so
@@ -50,7 +49,7 @@ export function recognise(source: Source, known: Known[], name?: string): Recogn
   }
   const identify: Recognised['identify'] = (task) => ({
     uid: uidIn(scope, task),
-    imported_from: task.native ? undefined : `${source.format}:${task.id}@${scope}`,
+    imported_from: task.native ? undefined : originText({ format: source.format, id: task.id, scope }),
   });
   return { identify, earlier, byId };
 }
@@ -68,8 +67,9 @@ export function withUids(rows: Row[]): (Row & { uid: string })[] {
 function scopesOf({ format }: Source, known: Known[]): Map<string, Map<string, Known>> {
   const scopes = new Map<string, Map<string, Known>>();
   for (const task of known) {
-    const [, tool, id = '', scope = ''] = ORIGIN.exec(task.imported_from ?? '') ?? [];
-    if (tool !== format) continue;
+    const origin = readOrigin(task.imported_from);
+    if (origin?.format !== format) continue;
+    const { id, scope } = origin;
     const ids = scopes.get(scope) ?? new Map<string, Known>();
     scopes.set(scope, ids.has(id) ? ids : ids.set(id, task));
   }

@@ -8,7 +8,7 @@ import { baseName, COLUMNS, count, money, sentence } from '../ui/words.ts';
 import type { TaskView } from './page.tsx';
 
 export function Sidebar(view: TaskView): VNode {
-  const { workspace, task, card, related, phases, spent, unpriced } = view;
+  const { workspace, task, card, origin, related, phases, spent, unpriced } = view;
   const details = {
     Status: (
       <span class="line">
@@ -34,7 +34,7 @@ export function Sidebar(view: TaskView): VNode {
     Estimate: task.estimate,
     'Next action': task.next_action,
     Checks: task.checks.length > 0 && task.checks.map((check) => <code key={check}>{check}</code>),
-    'Imported from': task.imported_from?.replace(/@[^@]+$/, '').replace(':', ' '),
+    'Imported from': origin && `${origin.format} ${origin.id}`,
     Created: [task.date, task.creator].filter(Boolean).join(' by '),
   };
   const usage = {

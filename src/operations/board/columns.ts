@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { optional } from '../../core/schema.ts';
+import { readOrigin } from '../../importers/origin.ts';
 import { PRIORITIES } from '../../tasks/fields.ts';
 import { projectName } from '../../tasks/project-name.ts';
 import { byUrgency } from '../../tasks/ready.ts';
@@ -53,7 +54,9 @@ function matcher(root: string, filters: z.output<typeof input>): (row: Row) => b
   const { search = '', priority, labels = [], project } = filters;
   const words = folded(search).split(/\s+/).filter(Boolean);
   const hasWords = (row: Row): boolean => {
-    const text = folded([row.title, row.labels, row.assignee, row.claimed_by, originalId(row)].join(' '));
+    const text = folded(
+      [row.title, row.labels, row.assignee, row.claimed_by, readOrigin(row.imported_from)?.id].join(' '),
+    );
     const missing = words.filter((word) => !text.includes(word) && Number(word.replace(/^#/, '')) !== row.id);
     const body = missing.length > 0 ? searchableBody(root, row) : '';
     return missing.every((word) => body.includes(word));
@@ -63,11 +66,6 @@ function matcher(root: string, filters: z.output<typeof input>): (row: Row) => b
     labels.every((label) => row.labels?.includes(label)) &&
     (!project || row.projects.map(projectName).includes(project)) &&
     (words.length === 0 || hasWords(row));
-}
-
-/** Imported text still names other tasks by the ids that they had. */
-function originalId({ imported_from }: Row): string | undefined {
-  return imported_from?.replace(/^.*?:|@[^@]+$/g, '');
 }
 
 /** Without its sections' headings, which every task shares. */

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { readContract } from '../../completion/contract.ts';
 import { Receipt } from '../../completion/receipt.ts';
+import { readOrigin } from '../../importers/origin.ts';
 import { Round, readRounds } from '../../review/rounds.ts';
 import { Spent } from '../../runs/decide/budget.ts';
 import { readHistory } from '../../runs/records/history.ts';
@@ -23,6 +24,8 @@ export const detail = defineOperation({
   input: z.strictObject({ task }),
   output: z.object({
     card: Card,
+    /** The tool that it was imported from, and its id there. */
+    origin: z.nullable(z.object({ format: z.string(), id: z.string(), scope: z.string() })),
     criteria: z.array(z.object({ id: z.string(), text: z.string() })),
     related: z.array(
       z.object({ relation: z.string(), id: z.number(), title: z.string(), status: z.string(), column: Column }),
@@ -55,6 +58,7 @@ export const detail = defineOperation({
     const rounds = readRounds(task);
     return {
       card: cardOf(survey, row),
+      origin: readOrigin(row.imported_from) ?? null,
       criteria: readContract(task, []).criteria,
       related: Object.entries(relations).flatMap(([relation, ids]) =>
         ids.slice(0, MAX_RELATED).flatMap((id) => {
