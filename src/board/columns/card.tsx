@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { Card } from '../data/api.ts';
 import { pathTo } from '../data/route.ts';
 import { NeedTag, Priority, Tag } from '../ui/marks.tsx';
+import { Message } from '../ui/parts.tsx';
 import { Ago } from '../ui/time.tsx';
 
 export function TaskCard({ workspace, card }: { workspace: string; card: Card }): VNode {
@@ -24,7 +25,11 @@ export function TaskCard({ workspace, card }: { workspace: string; card: Card })
         </span>
       </div>
       <h3 dir="auto">{title}</h3>
-      {need?.reason === 'blocked' && <p class="card-note">{need.message}</p>}
+      {need?.reason === 'blocked' && (
+        <p class="card-note">
+          <Message text={need.message} />
+        </p>
+      )}
       <div class="card-facts">
         {criteria.total > 0 && (
           <span class={criteria.met === criteria.total ? 'met' : ''} title="Criteria met">
