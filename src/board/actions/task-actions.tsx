@@ -110,7 +110,7 @@ function Reject({ workspace, card: { id: task } }: Props): VNode {
   );
 }
 
-function Reopen({ workspace, card: { id: task, status, work } }: Props): VNode {
+function Reopen({ workspace, card: { id: task, status } }: Props): VNode {
   const input = { task, status: 'planned', from_state: status };
   return (
     <FormDialog
@@ -118,7 +118,7 @@ function Reopen({ workspace, card: { id: task, status, work } }: Props): VNode {
       action="Reopen it"
       submit={() => change(workspace, 'task_set_status', input, `Task ${task} is planned again.`)}
     >
-      <p>It becomes planned, so a drain may take it. {work && 'To complete, it must pass its gates afresh.'}</p>
+      <p>It becomes planned, so a drain may give it to an author again.</p>
     </FormDialog>
   );
 }
