@@ -24,9 +24,10 @@ export function resumedTrail(
   repository: Repository,
   now: Snapshot,
   launchBase: Snapshot | undefined,
+  isUnrecorded: boolean,
 ): Trail | undefined {
-  // The ledger was deleted, so only the task's last launch tells where its work began.
-  if (launchBase && !existsSync(ledgerPath(repository)) && hasObject(repository, launchBase.tree))
+  // The ledger missed the work or was deleted, so only the task's last launch tells where it began.
+  if (launchBase && (isUnrecorded || !existsSync(ledgerPath(repository))) && hasObject(repository, launchBase.tree))
     return { base: { ...launchBase, assumed: true }, last: now };
   const left = leftBehindBy(task, repository);
   if (!left || !hasObject(repository, left.base.tree)) return undefined;

@@ -8,7 +8,7 @@ import { FOREGROUND, takeTask } from '../watch/take.ts';
 
 /** A launch with no run: it takes the repositories and binds the reviewer, then leaves the writing to the claimant. */
 export async function handOver(task: Task, plan: Plan): Promise<void> {
-  const owner = await takeTask(task, plan, FOREGROUND);
+  const owner = await takeTask(task, plan, FOREGROUND, { claiming: true });
   try {
     await recordPlan(owner);
   } finally {

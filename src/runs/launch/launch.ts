@@ -33,7 +33,7 @@ export async function startWatcher(
     return watcher.assign((boundary) => ({ root, folder, plan, boundary, reattaching, destination }));
   }
   const [{ FOREGROUND, takeTask }, { drive }] = [await import('../watch/take.ts'), await import('../watch/drive.ts')];
-  const owner = await takeTask(task, plan, FOREGROUND, reattaching);
+  const owner = await takeTask(task, plan, FOREGROUND, { reattaching });
   owner.destination = destination;
   foreground.addEventListener('abort', () => owner.stop());
   if (foreground.aborted) owner.stop();

@@ -28,14 +28,20 @@ export const FOREGROUND: Boundary = { mode: 'foreground_process', durability: 'c
 /**
  * Makes this process the task's owner: first of its repositories, then of its run. A refusal leaves the task
  * untouched. `reattaching` goes on with the last launch's attempt, where any other command begins a new one.
+ * `claiming` gives an outside author a new baseline.
  */
-export async function takeTask(task: Task, plan: Plan, boundary: Boundary, reattaching = false): Promise<Owner> {
+export async function takeTask(
+  task: Task,
+  plan: Plan,
+  boundary: Boundary,
+  { reattaching = false, claiming = false } = {},
+): Promise<Owner> {
   await adoptOldWork(task);
   const previous = assertIdle(task);
   const last = ifUnfinished(previous);
   const watcher = identify(process.pid);
   ignoreOwnFiles(task);
-  const bases = await takeRepositories(task, plan, last);
+  const bases = await takeRepositories(task, plan, last, claiming);
   const launch: Launch = {
     ...{ id: randomId(), watcher, boundary, plan, bases },
     landing: plan.isolation && last?.landing,
@@ -78,7 +84,12 @@ export function assertIdle(task: TaskLocation): Launch | undefined {
   return launch;
 }
 
-async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined): Promise<Snapshot[]> {
+async function takeRepositories(
+  task: Task,
+  plan: Plan,
+  last: Launch | undefined,
+  claiming: boolean,
+): Promise<Snapshot[]> {
   const { repositories, outside_author } = plan;
   // What could not be adopted is in no ledger of ours, so no claim would meet it.
   const written = plan.isolation ? [plan.isolation.origin] : writes(plan) ? repositories : [];
@@ -90,7 +101,10 @@ async function takeRepositories(task: Task, plan: Plan, last: Launch | undefined
   const earlierWork = (repository: Repository, now: Snapshot): Trail | undefined => {
     if (outside_author?.base)
       return { base: snapshotOfCommit(repository, outside_author.base, ownFilesIn(task.root, repository)), last: now };
-    return last && resumedTrail(task, repository, now, last.bases[repositories.indexOf(repository)]);
+    const launchBase = last?.bases[repositories.indexOf(repository)];
+    // An outside author may have written on after their claim lapsed, and no ledger has seen that.
+    const isUnrecorded = !claiming && !!outside_author && !!last?.plan.outside_author;
+    return last && resumedTrail(task, repository, now, launchBase, isUnrecorded);
   };
   const adopting = unfinishedRun(task)?.run_id;
   const claim = { task, claimant: identify(process.pid), adopting, earlierWork, leased: !!outside_author };

@@ -9,7 +9,7 @@ import { takeTask } from './take.ts';
 export function watcherMain(): Promise<void> {
   staySmall();
   return superviseDetached(Assignment, async ({ root, folder, plan, boundary, reattaching, destination }) => {
-    const owner = await takeTask(readTask(locate(root, folder)), plan, boundary, reattaching);
+    const owner = await takeTask(readTask(locate(root, folder)), plan, boundary, { reattaching });
     owner.destination = destination ?? null;
     return { stop: () => owner.stop(), run: (underWay) => drive(owner, { underWay }) };
   });

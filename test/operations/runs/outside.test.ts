@@ -31,3 +31,18 @@ test('work that was never claimed needs its base and its family, and is not revi
   expect(await submit('Zenith')).toMatchObject({ error_code: 'reviewer_unavailable' });
   expect(await submit('human')).toMatchObject({ status: 'completed', changes: [{ path: 'work.txt' }] });
 });
+
+test.each([
+  ['is still reviewed from that claim', false, ['mine.txt', 'work.txt']],
+  ['is reviewed from a new claim', true, ['mine.txt']],
+])('work done after its claim ended and another task ran %s', async (_, claimsAgain, paths) => {
+  const repo = scripted();
+  const claim = () => repo.taskgate('claim', '1', '--as', 'sam', '--repo', '.', '--family', 'human');
+  await repo.taskgate('add', 'By hand');
+  await claim();
+  await repo.taskgate('release', '1');
+  await repo.taskgate('run', 'Another task');
+  if (claimsAgain) await claim();
+  repo.write({ 'mine.txt': 'Mine.\n' });
+  expect((await repo.json('submit', '1')).changes.map(({ path }) => path)).toEqual(paths);
+});
