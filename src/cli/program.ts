@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
-import type { Context, Operation } from '../operations/operation.ts';
-import { callOperation, type OperationName, type OutputOf, operations } from '../operations/table.ts';
+import type { Context } from '../operations/operation.ts';
+import { callOperation, loadOperation, type OperationName, type OutputOf, operations } from '../operations/table.ts';
 import type { CommandSpec } from './command.ts';
 import { commandGroups } from './commands/index.ts';
 import { servers } from './commands/servers.ts';
@@ -52,7 +52,7 @@ function subcommand(parent: Command, word: string, heading: string, words: strin
 }
 
 async function attach(command: Command, spec: CommandSpec): Promise<void> {
-  const operation: Operation = await operations[spec.operation].load();
+  const operation = await loadOperation(spec.operation);
   const readInput = declareFields(command, spec, operation.input);
   for (const [flag, description] of Object.entries(spec.viewFlags ?? {})) command.option(flag, description);
   if (spec.formats)

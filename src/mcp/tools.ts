@@ -1,10 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import type { Caller } from '../access/caller.ts';
-import type { Operation } from '../operations/operation.ts';
 import { isOpenField } from '../operations/serving/fields.ts';
 import { accessOf, offeredTo } from '../operations/serving/permissions.ts';
 import { inputSchema, type JsonSchema } from '../operations/serving/schemas.ts';
-import { type OperationName, operations } from '../operations/table.ts';
+import { loadOperation, type OperationName, operations } from '../operations/table.ts';
 
 export const TOOL_SETS = ['default', 'all'] as const;
 export type ToolSet = (typeof TOOL_SETS)[number];
@@ -39,7 +38,7 @@ export async function listTools(caller: Caller, set: ToolSet): Promise<Tool[]> {
 /** There is none for an operation that needs a field which no MCP client may give. */
 async function tool(name: OperationName, set: ToolSet): Promise<Tool | undefined> {
   const { properties, required } = await inputSchema(name);
-  const { shape } = ((await operations[name].load()) as Operation).input;
+  const { shape } = (await loadOperation(name)).input;
   const [usual, access] = [DEFAULT_TOOLS[name]?.split(' ') ?? [], accessOf(name)];
   const isOpen = (field: string): boolean =>
     shape[field] ? isOpenField(field, shape[field], access) : 'task' in shape || 'project' in shape;

@@ -39,6 +39,14 @@ export async function callOperation<Name extends OperationName>(
   input: unknown,
   context: Context,
 ): Promise<OutputOf<Name>> {
-  const operation: Operation = await operations[name].load();
+  const operation = await loadOperation(name);
   return (await operation.run(parse(operation.input, input, 'Invalid input'), context)) as OutputOf<Name>;
+}
+
+const loaded = new Map<OperationName, Promise<Operation>>();
+
+export function loadOperation(name: OperationName): Promise<Operation> {
+  const operation = loaded.get(name) ?? operations[name].load();
+  loaded.set(name, operation);
+  return operation;
 }

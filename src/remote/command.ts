@@ -1,8 +1,8 @@
 import { hasCode, TaskgateError } from '../core/errors.ts';
 import { parse } from '../core/schema.ts';
-import type { Context, Operation } from '../operations/operation.ts';
+import type { Context } from '../operations/operation.ts';
 import { accessOf, isServed, requireServed } from '../operations/serving/permissions.ts';
-import { callOperation, type OperationName, operations } from '../operations/table.ts';
+import { callOperation, loadOperation, type OperationName } from '../operations/table.ts';
 import { callRemote } from './call.ts';
 import { parseRemote } from './remote.ts';
 
@@ -21,7 +21,7 @@ export async function callFromTerminal(
   if (root !== undefined)
     throw new TaskgateError('usage_error', 'Give either --root or a server (--remote, TASKGATE_URL), not both.');
   const remote = parseRemote(flag ?? env.TASKGATE_URL ?? '', env);
-  const schema = ((await operations[requireServed(name)].load()) as Operation).input;
+  const schema = (await loadOperation(requireServed(name))).input;
   if (schema.shape.detach && !input.detach && !input.dry_run)
     throw new TaskgateError('usage_error', 'A server starts work detached. Add --detach, then use `taskgate wait`.');
   if (input.follow) throw new TaskgateError('usage_error', '--follow does not work on a server. Use `taskgate wait`.');

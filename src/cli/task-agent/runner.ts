@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { TaskgateError } from '../../core/errors.ts';
-import type { Context, Operation } from '../../operations/operation.ts';
+import type { Context } from '../../operations/operation.ts';
 import { taskAt } from '../../operations/runs/find.ts';
-import { callOperation, type OperationName, operations } from '../../operations/table.ts';
+import { callOperation, loadOperation, type OperationName, operations } from '../../operations/table.ts';
 import { readBindings } from '../../review/binding.ts';
 import { requireWorkspace } from '../../workspace/workspace.ts';
 import type { CommandSpec } from '../command.ts';
@@ -35,7 +35,7 @@ export async function runnerProgram(name: string): Promise<Command> {
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   const command = program.command(name).description(operations[spec.operation].summary);
-  const readInput = declareFields(command, spec, ((await operations[spec.operation].load()) as Operation).input);
+  const readInput = declareFields(command, spec, (await loadOperation(spec.operation)).input);
   const further = FURTHER_FLAGS[spec.operation];
   if (further) command.option(...further);
 

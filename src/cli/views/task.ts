@@ -29,6 +29,7 @@ export function taskView(task: OutputOf<'task_get'>): string {
     Created: [task.date, task.creator].filter(Boolean).join(' by '),
     Folder: task.path,
     Uid: task.uid,
+    'Imported from': task.imported_from,
     Revision: task.revision,
     Problem: task.problem,
   };

@@ -3,8 +3,8 @@ import { recordAuthors } from '../../access/authors.ts';
 import { type Caller, isUnconfined } from '../../access/caller.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { workspaceOrNew } from '../../workspace/workspace.ts';
-import type { Context, Entry, Operation } from '../operation.ts';
-import { callOperation, type OperationName, operations } from '../table.ts';
+import type { Context, Entry } from '../operation.ts';
+import { callOperation, loadOperation, type OperationName, operations } from '../table.ts';
 import { assertOpenFields } from './fields.ts';
 import { accessOf, assertMayCall } from './permissions.ts';
 import { assertProjectsOpen, claimNextOpen } from './project-locks.ts';
@@ -38,8 +38,8 @@ export async function callAs(
   outer: Omit<Context, 'actor'>,
 ): Promise<unknown> {
   const access = assertMayCall(caller, name, given);
-  const { serverWide, load }: Entry = operations[name];
-  const { shape } = ((await load()) as Operation).input;
+  const { serverWide }: Entry = operations[name];
+  const { shape } = (await loadOperation(name)).input;
   const confined = !isUnconfined(caller);
   if (confined) assertOpenFields(given, shape, accessOf(name));
   const input = attributed(caller, name, detached(given, shape));

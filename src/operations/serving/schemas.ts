@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { Entry, Operation } from '../operation.ts';
-import { type OperationName, operations } from '../table.ts';
+import type { Entry } from '../operation.ts';
+import { loadOperation, type OperationName, operations } from '../table.ts';
 import { accessOf } from './permissions.ts';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -14,8 +14,8 @@ const inputs = new Map<OperationName, InputSchema>();
 export async function inputSchema(name: OperationName): Promise<InputSchema> {
   const known = inputs.get(name);
   if (known) return known;
-  const { serverWide, load }: Entry = operations[name];
-  const { properties, required } = jsonSchema((await load()).input, 'input') as InputSchema;
+  const { serverWide }: Entry = operations[name];
+  const { properties, required } = jsonSchema((await loadOperation(name)).input, 'input') as InputSchema;
   const { foreground: _never, detach: _always, ...offered } = properties;
   if (accessOf(name) !== 'read' && !serverWide && name !== 'project_create') offered.project_token = PROJECT_TOKEN;
   const schema: InputSchema = { type: 'object', properties: offered, ...(required && { required }) };
@@ -24,8 +24,7 @@ export async function inputSchema(name: OperationName): Promise<InputSchema> {
 }
 
 export async function outputSchema(name: OperationName): Promise<JsonSchema> {
-  const { output }: Operation = await operations[name].load();
-  return jsonSchema(output, 'output');
+  return jsonSchema((await loadOperation(name)).output, 'output');
 }
 
 function jsonSchema(schema: z.ZodMiniType, io: 'input' | 'output'): JsonSchema {
