@@ -26,6 +26,22 @@ export function ignoredIn(repository: Repository, tree: string, candidates: stri
   }
 }
 
+/** What git ignores in a checkout. A folder that is ignored whole is named once. */
+export function ignoredOnDisk(repository: Repository): string[] {
+  const args = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--ignored=matching',
+    '-unormal',
+    '--no-renames',
+    '--ignore-submodules=all',
+  ];
+  return git(repository, args)
+    .split('\0')
+    .flatMap((line) => (line.startsWith('!! ') ? line.slice(3) : []));
+}
+
 /** The .gitignore files that could apply. None are named if there are too many, and then the whole tree is listed. */
 function ruleFiles(candidates: string[]): string[] {
   const files = new Set<string>();

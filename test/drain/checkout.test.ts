@@ -146,3 +146,12 @@ test("another repository's tasks are left alone, and are no failure", async () =
   expect((await repo.taskgate('drain')).code).toBe(0);
   expect(await repo.statuses()).toEqual(['completed', 'planned', 'planned']);
 });
+
+test('source that git ignores, and that would not land, is named to the reviewer', async () => {
+  const repo = await backlog([[]], {
+    files: { 'README.md': 'A project.\n', '.gitignore': 'lib/\n' },
+    author: 'mkdir -p app/lib; echo code > app/lib/code.sh; echo ". app/lib/code.sh" > app/main.sh',
+    reviewer: 'grep -A1 "^Git ignores these" | grep -qx -- "- app/lib/" && approve README.md:1',
+  });
+  expect((await repo.taskgate('drain')).code).toBe(0);
+});

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { discarded } from '../../admission/uncommitted.ts';
 import { hasObject, writePatch } from '../../git/diff.ts';
+import { ignoredOnDisk } from '../../git/ignored.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Snapshot } from '../../git/snapshot.ts';
 import { nextFindingId } from '../../review/finding-ids.ts';
@@ -16,7 +17,7 @@ import verdictRules from './verdict.md';
 
 const INLINE_DIFF_BYTES = 96 * 1024;
 const ROUNDS_SHOWN = 5;
-const FILES_SHOWN = 20;
+const FILES_SHOWN = 40;
 
 type Setting = { notebook: string; runDir: string; resumed: boolean };
 
@@ -31,7 +32,7 @@ export function reviewerPrompt(work: Work, launch: Launch, setting: Setting): st
   );
 }
 
-function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Setting): Part {
+function briefing(work: Work, { plan, bases, landing }: Launch, { notebook, runDir }: Setting): Part {
   const { task, rounds, subject } = work;
   const reviewed = work.runs.findLast(({ outcome }) => outcome.kind === 'reviewed')?.subject;
   const packet = plan.scrutiny?.packet;
@@ -64,6 +65,15 @@ function briefing(work: Work, { plan, bases }: Launch, { notebook, runDir }: Set
     list(
       "The change discards the user's own uncommitted work in these files. That is blocking, unless the task asks for it:",
       plan.repositories.flatMap((repository, index) => discardedByAuthor(work, repository, index, bases[index])),
+    ),
+    list(
+      'Git ignores these, so they are deleted when the work lands. That is blocking if the work needs one that no build or install makes again:',
+      plan.isolation
+        ? plan.repositories
+            .flatMap(ignoredOnDisk)
+            .filter((path) => !landing?.included?.includes(path))
+            .slice(0, FILES_SHOWN)
+        : [],
     ),
     list(
       'These checks were run on exactly this work, and passed:',
