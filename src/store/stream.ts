@@ -1,6 +1,6 @@
 import { closeSync, fsyncSync, futimesSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { withFile } from './read.ts';
+import { statIfPresent, withFile } from './read.ts';
 import { draftPath, makeDirectory, syncDirectory } from './write.ts';
 
 const CHUNK_BYTES = 32 * 1024;
@@ -30,8 +30,11 @@ export type LineFollower = {
   finish(): void;
 };
 
-/** Follows a growing file. A line is cut at 2 MiB, so that no output can grow the reader. */
-export function followLines(path: string, use: (line: string) => void, from = 0): LineFollower {
+/**
+ * Follows a growing file. A line is cut at 2 MiB, so that no output can grow the reader. What lies more than `backlog`
+ * bytes before the end is passed over.
+ */
+export function followLines(path: string, use: (line: string) => void, from = 0, backlog = Infinity): LineFollower {
   let offset = from;
   // One buffer for every line that spans chunks. Its pages take no memory until they are written.
   const pending = Buffer.allocUnsafe(MAX_LINE_BYTES);
@@ -64,6 +67,8 @@ export function followLines(path: string, use: (line: string) => void, from = 0)
   };
   const advance = (limit = Infinity): boolean => {
     const before = offset;
+    const start = (statIfPresent(path)?.size ?? 0) - backlog;
+    if (start > offset) [offset, pendingBytes] = [start, 0];
     offset = eachChunk(path, split, offset, limit);
     return offset > before;
   };

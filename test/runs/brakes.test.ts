@@ -113,3 +113,13 @@ describeWith(['bubblewrap'], "with a vendor's events", () => {
     expect(repo.calls()).toEqual(['fresh', 'resumed']);
   });
 });
+
+test('a check that prints without end fails before it fills the disk', async () => {
+  const repo = scripted();
+  // The hole stands for what it has printed, and takes no space.
+  const floods = 'truncate -s 3G /dev/stdout; echo again; sleep 600';
+  const { status_detail, checks } = await repo.json('run', 'Write the work', '--check', floods);
+  expect([status_detail, checks[0].passed]).toEqual(['no_progress', false]);
+  const notes = repo.records(1, '.runner/journal.jsonl').map(({ outcome }) => outcome?.note);
+  expect(notes).toContain('printed more than 2 GiB');
+});

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import type { Activity } from '../../agents/agent.ts';
 import { oneLine } from '../../core/text.ts';
 import { readTail } from '../../store/read.ts';
@@ -40,13 +39,8 @@ export function narrator(task: TaskLocation, { detail, skip, say }: Narration): 
   };
   const begin = (run: Omit<Started, 'record'>): Transcript => {
     say(run.title);
-    const size = statSync(runFiles(task, run.run_id).stdout, { throwIfNoEntry: false })?.size ?? 0;
-    return openTranscript(
-      task,
-      run,
-      (activity) => note(run, activity),
-      detail === 'full' ? 0 : Math.max(0, size - BRIEF_BACKLOG_BYTES),
-    );
+    const backlog = detail === 'full' ? Infinity : BRIEF_BACKLOG_BYTES;
+    return openTranscript(task, run, (activity) => note(run, activity), 0, backlog);
   };
 
   return () => {

@@ -10,15 +10,18 @@ export type Readings = {
   silentSeconds: number;
   toolCalls: number;
   memoryBytes: number;
+  outputBytes: number;
   /** By this run and all before it. */
   spent: Spent;
 };
 
+/** A program that prints in an endless loop is never silent, and would fill the disk long before its time is up. */
+const MAX_OUTPUT_GIB = 2;
 const WHO = { author: 'author', check: 'check', review: 'reviewer', question: 'agent' };
 
 /** Why a run must be ended now, if it must. */
 export function brakeFor(readings: Readings, limits: Limits): Halt | undefined {
-  const { kind, seconds, silentSeconds, toolCalls, memoryBytes, spent } = readings;
+  const { kind, seconds, silentSeconds, toolCalls, memoryBytes, outputBytes, spent } = readings;
   const halt = (detail: BlockReason, what: string, setting: keyof Limits): Halt => ({
     detail,
     message: `The ${WHO[kind]} ${what} (limits.${setting}).`,
@@ -27,6 +30,8 @@ export function brakeFor(readings: Readings, limits: Limits): Halt | undefined {
     return halt('memory_limit', `used more than ${Math.round(limits.memory / 2 ** 20)} MiB of memory`, 'memory');
   }
   if (silentSeconds >= limits.stall) return halt('stalled', `was silent for ${formatDuration(limits.stall)}`, 'stall');
+  if (outputBytes > MAX_OUTPUT_GIB * 2 ** 30)
+    return { detail: 'stalled', message: `The ${WHO[kind]} printed more than ${MAX_OUTPUT_GIB} GiB.` };
   if (kind === 'check') {
     return seconds >= limits.time ? halt('stalled', `ran for ${formatDuration(limits.time)}`, 'time') : undefined;
   }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { StreamReader } from '../../agents/agent.ts';
+import type { Activity, StreamReader } from '../../agents/agent.ts';
 import { oneLine } from '../../core/text.ts';
 import { liveness } from '../../process/identity.ts';
 import { resourcesOf } from '../../process/resources.ts';
@@ -20,6 +20,8 @@ const TICK_MS = 250;
 const REPORT_EVERY_SECONDS = 2;
 /** Between two looks at the brakes, so that a flood of output cannot keep them from acting. */
 const BYTES_PER_TICK = 16 * 1024 * 1024;
+/** Of plain output only the last line counts, and reading a flood of short ones would take minutes. */
+const PLAIN_BACKLOG_BYTES = 4 * 1024 * 1024;
 const MAX_COMMANDS = 500;
 
 /** A run whose processes have been swept away, and all that was seen of it. */
@@ -49,12 +51,14 @@ export async function supervise(
   let answeredAt: number | undefined;
   let halt: Halt | undefined;
 
-  const transcript = openTranscript(task, run, ({ kind, text }) => {
+  const hear = ({ kind, text }: Activity): void => {
     if (kind === 'command' || kind === 'tool') toolCalls++;
     if (kind === 'command' && run.kind === 'review' && commands.length < MAX_COMMANDS)
       commands.push(text.slice(0, 2000));
     if (kind !== 'output') activity = text.slice(0, 1000);
-  });
+  };
+  const isPlain = (run.agent?.kind ?? 'command') === 'command';
+  const transcript = openTranscript(task, run, hear, 0, isPlain ? PLAIN_BACKLOG_BYTES : Infinity);
   void exited?.then(alarm.ring);
 
   try {
@@ -70,7 +74,15 @@ export async function supervise(
       if (failure || (answeredAt !== undefined && seconds - answeredAt >= limits.exit_grace)) break;
 
       const memoryBytes = limits.memory ? (await resourcesOf(run.processes)).memory_bytes : 0;
-      const readings = { kind: run.kind, seconds, silentSeconds: seconds - heardAt, toolCalls, memoryBytes };
+      const outputBytes = sizeOf(files.stdout) + stderrSize;
+      const readings = {
+        kind: run.kind,
+        seconds,
+        silentSeconds: seconds - heardAt,
+        toolCalls,
+        memoryBytes,
+        outputBytes,
+      };
       // An agent that has answered spends no more, and its answer is already paid for.
       halt =
         pipeline?.advance() ??

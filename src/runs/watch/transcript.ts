@@ -13,8 +13,9 @@ export function openTranscript(
   run: Pick<Started, 'run_id' | 'agent' | 'resumes'>,
   use: (activity: Activity) => void,
   from = 0,
+  backlog = Infinity,
 ): Transcript {
   const files = runFiles(task, run.run_id);
   const reader = streamReader(run.agent?.kind ?? 'command', { session: run.resumes, runDir: files.dir });
-  return { ...followLines(files.stdout, (line) => reader.read(line).forEach(use), from), reader };
+  return { ...followLines(files.stdout, (line) => reader.read(line).forEach(use), from, backlog), reader };
 }
