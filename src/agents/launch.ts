@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod/mini';
 import { withoutRepositoryVariables } from '../git/git.ts';
@@ -8,6 +8,7 @@ import { places } from '../sandbox/home.ts';
 import { findProgram } from '../sandbox/programs.ts';
 import { restoreSeal, Seal, sealOf } from '../sandbox/seal.ts';
 import { readJsonIfValid } from '../store/read.ts';
+import { removeTree } from '../store/remove.ts';
 import type { AgentRequest, Invocation } from './agent.ts';
 import { withoutAgentMarkers } from './caller.ts';
 
@@ -60,7 +61,7 @@ export function cleanUp({ runDir }: Pick<AgentRequest, 'runDir'>): void {
   const { seal = [], placeholders = [], temp } = readNotes(runDir) ?? {};
   restoreSeal(seal);
   for (const dir of placeholders) ifPossible(() => rmdirSync(dir));
-  if (temp && basename(temp).startsWith(TEMP_PREFIX)) ifPossible(() => rmSync(temp, { recursive: true }));
+  if (temp && basename(temp).startsWith(TEMP_PREFIX)) ifPossible(() => removeTree(temp));
 }
 
 /** A folder that has gone, is in use or cannot be emptied is no reason to fail a run. */

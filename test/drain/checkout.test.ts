@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describeWith } from '../support/needs.ts';
+import { startProcess, TASKGATE } from '../support/scratch.ts';
 import { APPROVES, backlog, OWN_FILE } from './support.ts';
 
 const README = { 'README.md': 'A project.\n' };
@@ -154,4 +155,16 @@ test('source that git ignores, and that would not land, is named to the reviewer
     reviewer: 'grep -A1 "^Git ignores these" | grep -qx -- "- app/lib/" && approve README.md:1',
   });
   expect((await repo.taskgate('drain')).code).toBe(0);
+});
+
+describeWith(['bubblewrap'], "without root's right to write anywhere", () => {
+  test('read-only folders in a notebook or a checkout neither block the task nor stay behind', async () => {
+    const locks = (dir: string) => `mkdir -p "${dir}/cache/module"; chmod 555 "${dir}/cache"`;
+    const author = `${OWN_FILE}; ${locks('.')}; ${locks('$TASKGATE_NOTEBOOK')}`;
+    const repo = await backlog([[]], { author });
+    const argv = ['--dev-bind', '/', '/', '--cap-drop', 'ALL', process.execPath, TASKGATE, 'drain'];
+    const { code } = await startProcess('bwrap', argv, { cwd: repo.dir, env: repo.area.env, input: '' }).done;
+    expect([code, repo.landed()]).toEqual([0, ['Task 1']]);
+    await expect.poll(repo.checkouts).toEqual([]);
+  });
 });

@@ -6,6 +6,7 @@ import { unlessMissing } from '../../core/errors.ts';
 import { digest } from '../../core/ids.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readJsonIfValid } from '../../store/read.ts';
+import { removeTree } from '../../store/remove.ts';
 import { makeDirectory, replaceJson } from '../../store/write.ts';
 import type { Task } from '../../tasks/task.ts';
 import { userStateDir } from '../../workspace/user-state.ts';
@@ -49,7 +50,7 @@ export async function removeCheckout(worktree: string): Promise<void> {
   const home = dirname(worktree);
   if (readJsonIfValid(join(home, LABEL_FILE), Label)?.worktree !== worktree) return;
   for (const path of [join(worktree, '.git/HEAD'), worktree, home])
-    await rm(path, { recursive: true, force: true, maxRetries: 2 });
+    await rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
 }
 
 function checkoutsDir(): string {

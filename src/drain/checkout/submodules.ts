@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { hasObject } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
+import { removeTree } from '../../store/remove.ts';
 import { gitAside, snapshotAt } from '../git.ts';
 
 /** Fills each submodule that the user has checked out from the user's own copy, so no network or login is needed. */
@@ -15,7 +16,7 @@ export async function syncSubmodules(checkout: Repository, origin: Repository): 
     if (!source || (present && snapshotAt(present, 'HEAD')?.head === commit)) continue;
     // An author could have changed the settings of the one that is there, so git is never run in it.
     const place = join(checkout.worktree, path);
-    await rm(place, { recursive: true, force: true });
+    await rm(place, { recursive: true, force: true }).catch(() => removeTree(place));
     await gitAside(checkout.worktree, [
       'clone',
       '-q',

@@ -4,6 +4,7 @@ import { cleanUp } from '../../agents/launch.ts';
 import { TaskgateError, unlessMissing } from '../../core/errors.ts';
 import { annul } from '../../review/binding.ts';
 import { readTail } from '../../store/read.ts';
+import { removeTree } from '../../store/remove.ts';
 import { jsonText } from '../../store/write.ts';
 import { trace } from '../../tasks/trace.ts';
 import { measure } from '../../workspace/measure.ts';
@@ -20,7 +21,6 @@ import type { Owner } from '../watch/owner.ts';
 import { supervise, type Watched } from '../watch/supervise.ts';
 import { fileFollowUps } from './follow-ups.ts';
 import { type Judged, judgeAuthor, judgeCheck, judgeReview, leftMidway, ownFilesCommitted } from './judge.ts';
-import { removeNotebook } from './notebook.ts';
 import { type Ended, howItEnded } from './outcome.ts';
 import type { Running } from './start.ts';
 
@@ -89,7 +89,7 @@ export async function finalise(owner: Owner, running: Running): Promise<void> {
   announceOutcome(owner, run, outcome);
   writeJournal(task, finished);
   trace(task, describeOutcome({ ...run, ...finished }), ...finished.notes);
-  if (run.notebook && !watched.mirror?.skipped.size) removeNotebook(run.notebook);
+  if (run.notebook && !watched.mirror?.skipped.size) removeTree(run.notebook);
 }
 
 /** On a full disk a run's output and exit status are lost without a word. It stays unfinished, and is taken again. */

@@ -4,7 +4,6 @@ import {
   mkdirSync,
   readdirSync,
   realpathSync,
-  rmSync,
   type Stats,
   utimesSync,
   writeFileSync,
@@ -18,6 +17,7 @@ import { authorsFindings, writeFindings } from '../../review/findings-file.ts';
 import { readRounds } from '../../review/rounds.ts';
 import { appendLine } from '../../store/lines.ts';
 import { readTail } from '../../store/read.ts';
+import { removeTree } from '../../store/remove.ts';
 import { replaceWithCopy } from '../../store/stream.ts';
 import type { TaskLocation } from '../../tasks/task.ts';
 import { tracePath } from '../../tasks/trace.ts';
@@ -36,7 +36,7 @@ const UNTOUCHED = new Date(86_400_000);
  */
 export function openNotebook(task: TaskLocation, role: string): string {
   const notebook = join(userStateDir(), 'notebooks', `${digest(task.root).slice(7, 19)}-${task.id}-${role}`);
-  removeNotebook(notebook);
+  removeTree(notebook);
   mkdirSync(notebook, { recursive: true, mode: 0o700 });
   mkdirSync(join(notebook, 'deliverables'));
   const given = [...COPIED, ...deliverablesIn(task.dir)].filter((name) => regularFile(join(task.dir, name)));
@@ -46,10 +46,6 @@ export function openNotebook(task: TaskLocation, role: string): string {
   for (const name of findings ? [...given, 'findings.md'] : given)
     utimesSync(join(notebook, name), UNTOUCHED, UNTOUCHED);
   return realpathSync.native(notebook);
-}
-
-export function removeNotebook(notebook: string): void {
-  rmSync(notebook, { recursive: true, force: true });
 }
 
 export type Mirror = { update(): boolean; skipped: Set<string> };
