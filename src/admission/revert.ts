@@ -1,6 +1,7 @@
 import { shellQuote } from '../core/text.ts';
 import { changesIfStored, nestedChanges } from '../git/diff.ts';
 import { ignoredIn } from '../git/ignored.ts';
+import { stoppedMidway } from '../git/midway.ts';
 import type { Repository } from '../git/repository.ts';
 import type { Snapshot } from '../git/snapshot.ts';
 import { DETACHED } from '../git/status.ts';
@@ -19,11 +20,14 @@ export function revertCommand(repository: Repository, trail: Trail): string {
   const spans = spansOf(trail).reverse();
   const headBack = headSteps(last, beforeOwnCommits(last, spans));
   const touchedIndex = spans.some((span) => span.base.staged !== span.last.staged);
+  // Left in progress, a later `--abort` would discard the user's uncommitted work.
+  const leftRebase = headBack.length > 0 && last.branch === DETACHED && stoppedMidway(repository) === 'rebase';
   return [
     enter,
     ...spans.flatMap((span) => patchSteps(repository, span.base.tree, span.last.tree)),
     ...headBack,
     ...(headBack.length > 0 || touchedIndex ? ['git reset -q'] : []),
+    ...(leftRebase ? ['git rebase --quit'] : []),
   ].join(' && ');
 }
 

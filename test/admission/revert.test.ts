@@ -98,6 +98,14 @@ test('work that the user puts aside between two runs is not held against the aut
   expect(await repo.json('run', '1')).toMatchObject({ status: 'completed' });
 });
 
+test('the revert does not leave the user inside a rebase that the author began', async () => {
+  const diverge = `git checkout -qb side && echo side > README.md && ${COMMIT} Side &&
+    git checkout -q main && echo main > README.md && ${COMMIT} Main`;
+  const repo = await authored({ author: 'git rebase side; true' }, diverge);
+  await repo.cancelAndRevert();
+  expect(repo.git('status')).toBe('On branch main\nnothing to commit, working tree clean');
+});
+
 test("a cancelled task's pins last a month, and then go with the next release", async () => {
   const repo = await authored();
   await repo.taskgate('set-status', '1', 'cancelled');
