@@ -52,7 +52,8 @@ export async function mergeOnto(owner: Owner, work: Work, tip: Snapshot & { head
   ];
   const reason =
     `Your approved work was merged with what has landed on ${branch} since, and conflicts with it in ${conflicts.join(', ')}. ` +
-    'The checkout now holds both, with conflict markers. Resolve them so that both changes do what they were meant to.';
+    'The checkout now holds both, with conflict markers. Resolve them so that both changes do what they were meant to. ' +
+    `Where a file cannot hold markers, as a binary one cannot, your own version is in commit ${candidate}.`;
   await owner.amend({
     bases: [tip],
     landing: {
