@@ -21,7 +21,7 @@ export function pin(repository: Repository, hold: Hold): void {
 }
 
 /**
- * After an entry that ends a hold. Its pins go at once if nothing can be lost with them. Those of any other ended hold are kept for a
+ * After an entry that ends a hold. Its pins go at once if nothing can be lost with them. Otherwise they are kept for a
  * month, because its work may yet be reverted or brought back, and go at the first release after that.
  */
 export function tidyPins(repository: Repository, entry: LedgerEntry | undefined): void {

@@ -18,7 +18,7 @@ export const Budget = z.object({
   cost_usd: z.optional(z.number()),
 });
 
-/** The options that bound a drain or choose its agents, as they were given. One that continues a killed drain keeps them. */
+/** The options that bound a drain or choose its agents. One that continues a killed drain keeps them. */
 export const Bounds = z.partial(
   z.object({
     project: z.string(),

@@ -1,7 +1,7 @@
+import { plainText } from '../store/read.ts';
 import { locate } from '../tasks/task.ts';
 import { checked } from '../tasks/update.ts';
 import { assertFewEnough } from './input.ts';
-import { plainText } from './native/task.ts';
 import { type Incoming, type Source, skip, tryRecord } from './source.ts';
 
 /** As wide as any real number, so that a task which fits with it fits with its own. */

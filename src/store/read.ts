@@ -15,10 +15,14 @@ export function readText(path: string, maxBytes: number = MAX_TEXT_BYTES): strin
     throw new TaskgateError('invalid_file', `${path} is over the limit of ${maxBytes / 1024} KiB. Shorten it.`);
   });
   try {
-    return content && utf8.decode(content).replace(/\r\n?/g, '\n');
+    return content && plainText(utf8.decode(content));
   } catch {
     throw new TaskgateError('invalid_file', `${path} is not UTF-8 text. Save it again as UTF-8.`);
   }
+}
+
+export function plainText(text: string): string {
+  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 }
 
 export function readJson<Schema extends z.ZodMiniType>(path: string, schema: Schema): z.output<Schema> | undefined {

@@ -2,6 +2,7 @@ import { CONTRACT_FILE } from '../../completion/contract.ts';
 import { TaskgateError } from '../../core/errors.ts';
 import { timestamp } from '../../core/time.ts';
 import { parseObject } from '../../store/lines.ts';
+import { plainText } from '../../store/read.ts';
 import { folderName } from '../../tasks/create.ts';
 import type { Changes } from '../../tasks/history.ts';
 import { readStamp, stamped } from '../../tasks/stamp.ts';
@@ -55,9 +56,4 @@ export function exportedTask(folder: string, uid: string, files: Files): Incomin
     discovered_from: task.discovered_from?.toString(),
     hasChecks: task.checks.length > 0 || `${parseObject(`${files[CONTRACT_FILE]}`)?.checks ?? ''}` !== '',
   };
-}
-
-/** As `readText` would give it. */
-export function plainText(text: string): string {
-  return text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 }

@@ -134,7 +134,7 @@ export const start = defineOperation({
   },
 });
 
-/** What held the killed drain back and is not given anew. Without it, the rest would land unchecked, unseen or by other agents. */
+/** The killed drain's options that are not given anew. Without them, the rest would land unchecked or unseen. */
 function keptBounds(killed: DrainRecord | undefined, given: Bounds & { watch?: boolean | undefined }): Bounds {
   // A standing drain must not live on under the bounds of one night's.
   if (!killed || (given.watch && !killed.watch)) return {};
