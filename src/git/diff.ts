@@ -13,10 +13,10 @@ export type Change = z.output<typeof Change>;
 export type Difference = Change & { modes: [string, string]; ids: [string, string] };
 
 const LINK_MODE = '160000';
-const MAX_REMEMBERED = 200;
+const REMEMBERED = { pairs: 8, paths: 200 };
 
 /** Stored trees never change, and one command often asks about the same two several times. */
-let latest: { key: string; differences: Difference[] } | undefined;
+let latest: { key: string; found: Difference[] }[] = [];
 
 /** A null end is the empty tree, as in a repository with no commits. */
 export function changesBetween(repository: Repository, from: string | null, to: string | null): Change[] {
@@ -26,7 +26,8 @@ export function changesBetween(repository: Repository, from: string | null, to: 
 
 function differences(repository: Repository, from: string, to: string): Difference[] {
   const key = `${repository.common_dir} ${from} ${to}`;
-  if (latest?.key === key) return latest.differences;
+  const known = latest.find((other) => other.key === key);
+  if (known) return known.found;
   const listing = git(repository, ['diff-tree', '-r', '-z', '--ignore-submodules=none', from, to], {
     encoding: 'latin1',
   });
@@ -39,7 +40,7 @@ function differences(repository: Repository, from: string, to: string): Differen
     }),
   );
   const isFixed = [from, to].every((end) => /^[0-9a-f]{40,}$/.test(end));
-  latest = isFixed && found.length <= MAX_REMEMBERED ? { key, differences: found } : undefined;
+  if (isFixed && found.length <= REMEMBERED.paths) latest = [...latest, { key, found }].slice(-REMEMBERED.pairs);
   return found;
 }
 

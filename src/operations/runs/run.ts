@@ -29,6 +29,7 @@ export const run = defineOperation({
       (await import('../drain/single.ts')).runIsolated(task, input, context);
     if (isolate) assertUnextended(input);
     if (existing) {
+      if (!isolate && !unfinishedLaunch(existing)?.plan.isolation) return launchTask(existing, 'run', input, context);
       const task = input.dry_run ? readTask(existing) : await recovered(existing, context);
       const isIsolated = unfinishedLaunch(task)?.plan.isolation || (isolate && task.status !== 'completed');
       if (isIsolated) assertUnextended(input);
