@@ -68,7 +68,7 @@ export async function honourReceipt({ task, launch }: Owner, receipt: Receipt): 
   };
 }
 
-export function describeGrounds({ override, reviewer, assurance }: Receipt): string {
+function describeGrounds({ override, reviewer, assurance }: Receipt): string {
   if (override) return `Completed by override: ${override.by} accepted it (${override.reason}).`;
   return reviewer
     ? `Approved by ${reviewer.runner} in round ${reviewer.round}.`
