@@ -168,3 +168,19 @@ describeWith(['bubblewrap'], "without root's right to write anywhere", () => {
     await expect.poll(repo.checkouts).toEqual([]);
   });
 });
+
+test('a drain that is killed between the label of a checkout and its folder leaves neither for ever', async () => {
+  const repo = await backlog([[]]);
+  const preload = repo.area.folder('preload', {
+    'kill.cjs': `const promises = require('node:fs/promises'), { rm } = promises;
+promises.rm = async (path, options) => {
+  if (!/checkouts\\/[^/]+$/.test(path)) return rm(path, options);
+  await rm(path + '/taskgate-checkout.json');
+  process.kill(process.pid, 'SIGKILL');
+};`,
+  });
+  await repo.start(['drain'], { env: { NODE_OPTIONS: `--require ${preload.path('kill.cjs')}` } }).done;
+  expect(repo.checkouts()).toHaveLength(1);
+  await repo.taskgate('drain');
+  expect([repo.checkouts(), repo.landed()]).toEqual([[], ['Task 1']]);
+});

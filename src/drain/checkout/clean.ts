@@ -7,7 +7,7 @@ import { takeToSettle } from '../../runs/watch/take.ts';
 import { resolveTask } from '../../tasks/resolve.ts';
 import { readTask, type Task } from '../../tasks/task.ts';
 import { dropBranch, hasCheckout, keepOnBranch, unpinBase } from './branch.ts';
-import { type Label, labelledCheckouts, removeCheckout } from './place.ts';
+import { type Label, labelledCheckouts, removeCheckout, removeEmptied } from './place.ts';
 
 export type Disposal = { task: Task | undefined; removable: boolean; reason: string };
 
@@ -22,6 +22,7 @@ export async function tidyLanded(task: Task): Promise<void> {
 
 /** Finishes for tasks that landed just as their drain was killed. A survey would pass them over, as they are completed. */
 export async function tidyAfterCrash(root: string, actor: string): Promise<void> {
+  await removeEmptied();
   for (const label of labelledCheckouts().filter((other) => other.root === root)) {
     const task = taskOf(label);
     if (task?.status === 'completed') await tidyLanded(await finishCompletion(task, actor));

@@ -1,9 +1,9 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { readdirSync, realpathSync, renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import * as z from 'zod/mini';
 import { unlessMissing } from '../../core/errors.ts';
-import { digest } from '../../core/ids.ts';
+import { digest, randomId } from '../../core/ids.ts';
 import type { Repository } from '../../git/repository.ts';
 import { readJsonIfValid } from '../../store/read.ts';
 import { removeTree } from '../../store/remove.ts';
@@ -12,6 +12,7 @@ import type { Task } from '../../tasks/task.ts';
 import { userStateDir } from '../../workspace/user-state.ts';
 
 const LABEL_FILE = 'taskgate-checkout.json';
+const EMPTIED = 'emptied-';
 
 /** Says that Taskgate made this folder, and for which task. Nothing without it is ever removed. */
 const Label = z.object({ root: z.string(), folder: z.string(), worktree: z.string() });
@@ -41,7 +42,7 @@ export function labelCheckout({ root, folder }: Task, { worktree }: Repository):
 }
 
 export function labelledCheckouts(): Label[] {
-  const names = unlessMissing(() => readdirSync(checkoutsDir())) ?? [];
+  const names = folderNames().filter((name) => !name.startsWith(EMPTIED));
   return names.flatMap((name) => readJsonIfValid(join(checkoutsDir(), name, LABEL_FILE), Label) ?? []);
 }
 
@@ -49,8 +50,22 @@ export function labelledCheckouts(): Label[] {
 export async function removeCheckout(worktree: string): Promise<void> {
   const home = dirname(worktree);
   if (readJsonIfValid(join(home, LABEL_FILE), Label)?.worktree !== worktree) return;
-  for (const path of [join(worktree, '.git/HEAD'), worktree, home])
-    await rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
+  for (const path of [join(worktree, '.git/HEAD'), worktree]) await remove(path);
+  // Removed where it is, the folder could outlive its label, and nothing would know it for ours.
+  unlessMissing(() => renameSync(home, join(dirname(home), EMPTIED + randomId())));
+  await removeEmptied();
+}
+
+export async function removeEmptied(): Promise<void> {
+  for (const name of folderNames()) if (name.startsWith(EMPTIED)) await remove(join(checkoutsDir(), name));
+}
+
+function remove(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
+}
+
+function folderNames(): string[] {
+  return unlessMissing(() => readdirSync(checkoutsDir())) ?? [];
 }
 
 function checkoutsDir(): string {
