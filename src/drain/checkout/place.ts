@@ -50,17 +50,17 @@ export function labelledCheckouts(): Label[] {
 export async function removeCheckout(worktree: string): Promise<void> {
   const home = dirname(worktree);
   if (readJsonIfValid(join(home, LABEL_FILE), Label)?.worktree !== worktree) return;
-  for (const path of [join(worktree, '.git/HEAD'), worktree]) await remove(path);
+  for (const path of [join(worktree, '.git/HEAD'), worktree]) await removeFolder(path);
   // Removed where it is, the folder could outlive its label, and nothing would know it for ours.
   unlessMissing(() => renameSync(home, join(dirname(home), EMPTIED + randomId())));
   await removeEmptied();
 }
 
 export async function removeEmptied(): Promise<void> {
-  for (const name of folderNames()) if (name.startsWith(EMPTIED)) await remove(join(checkoutsDir(), name));
+  for (const name of folderNames()) if (name.startsWith(EMPTIED)) await removeFolder(join(checkoutsDir(), name));
 }
 
-function remove(path: string): Promise<void> {
+export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true }).catch(() => removeTree(path));
 }
 

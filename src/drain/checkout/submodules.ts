@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasObject } from '../../git/diff.ts';
 import { git } from '../../git/git.ts';
 import { findRepository, type Repository } from '../../git/repository.ts';
-import { removeTree } from '../../store/remove.ts';
 import { gitAside, snapshotAt } from '../git.ts';
+import { removeFolder } from './place.ts';
 
 /** Fills each submodule that the user has checked out from the user's own copy, so no network or login is needed. */
 export async function syncSubmodules(checkout: Repository, origin: Repository): Promise<void> {
@@ -16,7 +15,7 @@ export async function syncSubmodules(checkout: Repository, origin: Repository): 
     if (!source || (present && snapshotAt(present, 'HEAD')?.head === commit)) continue;
     // An author could have changed the settings of the one that is there, so git is never run in it.
     const place = join(checkout.worktree, path);
-    await rm(place, { recursive: true, force: true }).catch(() => removeTree(place));
+    await removeFolder(place);
     await gitAside(checkout.worktree, [
       'clone',
       '-q',
